@@ -1,0 +1,8 @@
+// Named trade-offs between speed and accuracy, shared by flow and stereo.
+#pragma once
+
+namespace parallax {
+
+enum class Preset { fast, balanced };
+
+} // namespace parallax

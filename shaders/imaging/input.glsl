@@ -1,0 +1,28 @@
+// Reading the caller's pictures. `encoding` is imaging::Input's; values run from 0 to 255.
+#ifndef IMAGING_INPUT_GLSL
+#define IMAGING_INPUT_GLSL
+
+const int encoding_grey = 0;
+const int encoding_colour = 1;
+const int encoding_srgb = 2;
+
+// The position must be inside the picture.
+vec3 read_colour(sampler2D picture, int encoding, ivec2 position) {
+    vec3 value = texelFetch(picture, position, 0).rgb;
+    if (encoding == encoding_grey)
+        value = value.rrr;
+    // The sampler has linearised sRGB. Undo that, so that the same bytes give the same result in any format.
+    if (encoding == encoding_srgb) {
+        vec3 curved = 1.055 * pow(value, vec3(1.0 / 2.4)) - 0.055;
+        return round(255.0 * mix(curved, 12.92 * value, lessThan(value, vec3(0.0031308))));
+    }
+    // One NaN or infinity in a float picture would otherwise spread over the whole result.
+    return is_finite(value.r + value.g + value.b) ? 255.0 * clamp(value, -64.0, 256.0) : vec3(0.0);
+}
+
+// Rec. 601, arranged so that grey stays exact.
+float luma(vec3 colour) {
+    return colour.g + 0.299 * (colour.r - colour.g) + 0.114 * (colour.b - colour.g);
+}
+
+#endif

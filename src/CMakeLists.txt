@@ -1,0 +1,15 @@
+add_library(parallax)
+add_library(parallax::parallax ALIAS parallax)
+parallax_target_defaults(parallax)
+target_include_directories(parallax
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(parallax PRIVATE PkgConfig::epoxy glm::glm)
+parallax_embed_shaders(parallax ${PROJECT_SOURCE_DIR}/shaders)
+
+add_subdirectory(core)
+add_subdirectory(gl)
+add_subdirectory(gpu)
+add_subdirectory(imaging)
+
+add_subdirectory(headless)

@@ -1,0 +1,17 @@
+// Integer helpers for sizes and tiles.
+#pragma once
+
+#include <parallax/image.hpp>
+
+namespace parallax {
+
+template <class T>
+constexpr T ceil_div(T value, T divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+constexpr Size ceil_div(Size size, int divisor) {
+    return {ceil_div(size.width, divisor), ceil_div(size.height, divisor)};
+}
+
+} // namespace parallax

@@ -1,0 +1,8 @@
+target_sources(parallax PRIVATE
+    buffer.cpp
+    capabilities.cpp
+    framebuffer.cpp
+    program.cpp
+    state_guard.cpp
+    texture.cpp
+    workarounds.cpp)

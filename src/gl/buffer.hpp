@@ -1,0 +1,42 @@
+// Buffers.
+#pragma once
+
+#include "gl/handle.hpp"
+
+#include <cstddef>
+
+namespace parallax::gl {
+
+/// Borrows a range of a buffer.
+struct BufferRef {
+    GLuint id = 0;
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+
+    BufferRef slice(std::size_t start, std::size_t length) const { return {id, offset + start, length}; }
+    explicit operator bool() const { return id != 0; }
+};
+
+/// Immutable storage.
+class Buffer {
+public:
+    using Shape = std::size_t;
+    using Ref = BufferRef;
+
+    /// Throws if the GPU has no room. `flags` and `data` are glNamedBufferStorage's.
+    explicit Buffer(std::size_t bytes, GLbitfield flags = 0, const void* data = nullptr);
+
+    Ref ref() const { return {handle_.get(), 0, bytes_}; }
+    Shape shape() const { return bytes_; }
+    std::size_t bytes() const { return bytes_; }
+    /// Sets every byte to a value that no pass would write.
+    void poison() const;
+
+    static void destroy(GLuint id) { glDeleteBuffers(1, &id); }
+
+private:
+    Handle<Buffer> handle_;
+    std::size_t bytes_;
+};
+
+} // namespace parallax::gl

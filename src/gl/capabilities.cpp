@@ -1,0 +1,65 @@
+#include "gl/capabilities.hpp"
+
+#include "core/fail.hpp"
+#include "gl/workarounds.hpp"
+
+namespace parallax::gl {
+namespace {
+
+// GL_KHR_shader_subgroup is newer than some distributions' libepoxy.
+constexpr GLenum subgroup_size = 0x9532;
+constexpr GLenum subgroup_stages = 0x9533;
+constexpr GLenum subgroup_features = 0x9534;
+constexpr GLint basic_vote_arithmetic_ballot_and_shuffles = 0x3f;
+
+// The only width that the fast paths have been tested with.
+constexpr int fast_path_subgroup_size = 32;
+
+std::string get_string(GLenum name) {
+    const GLubyte* text = glGetString(name);
+    return text ? reinterpret_cast<const char*>(text) : "";
+}
+
+bool has_fast_path_subgroups() {
+    constexpr GLint needed = basic_vote_arithmetic_ballot_and_shuffles;
+    return epoxy_has_gl_extension("GL_KHR_shader_subgroup") &&
+           (get_integer(subgroup_stages) & GL_COMPUTE_SHADER_BIT) != 0 &&
+           (get_integer(subgroup_features) & needed) == needed &&
+           get_integer(subgroup_size) == fast_path_subgroup_size;
+}
+
+} // namespace
+
+void require_context() {
+    if (!workaround::context_is_current())
+        fail(Error::Kind::context, "no OpenGL context is current on this thread");
+}
+
+Capabilities query_capabilities(const DeviceOptions& options) {
+    require_context();
+    Capabilities result;
+    result.vendor = get_string(GL_VENDOR);
+    result.renderer = get_string(GL_RENDERER);
+    result.version = get_string(GL_VERSION);
+    result.software = is_software_renderer(result.renderer);
+    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 45)
+        fail(Error::Kind::context, "parallax needs OpenGL 4.5, but the current context is ", result.version);
+
+    if (options.core_only) {
+        result.max_texture_size = 16384;
+        result.max_shared_memory_bytes = std::size_t{32} << 10;
+        result.max_storage_block_bytes = std::size_t{128} << 20;
+        return result;
+    }
+    GLint64 storage_block_bytes = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &storage_block_bytes);
+    result.max_storage_block_bytes = storage_block_bytes;
+    result.max_texture_size = get_integer(GL_MAX_TEXTURE_SIZE);
+    result.max_shared_memory_bytes = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+    result.storage_offset_alignment = get_integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
+    result.subgroup_size = has_fast_path_subgroups() ? fast_path_subgroup_size : 0;
+    result.packed_halves = epoxy_has_gl_extension("GL_NV_gpu_shader5");
+    return result;
+}
+
+} // namespace parallax::gl

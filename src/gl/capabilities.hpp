@@ -1,0 +1,41 @@
+// What the current context can do.
+#pragma once
+
+#include <parallax/device.hpp>
+
+#include <epoxy/gl.h>
+
+#include <string_view>
+
+namespace parallax::gl {
+
+struct Capabilities : DeviceInfo {
+    /// GL_NV_gpu_shader5: arithmetic on pairs of halves.
+    bool packed_halves = false;
+    int storage_offset_alignment = 256;
+};
+
+/// Throws unless a desktop OpenGL 4.5 context is current.
+Capabilities query_capabilities(const DeviceOptions& options);
+
+/// Throws if no context is current.
+void require_context();
+
+inline bool is_software_renderer(std::string_view renderer) {
+    return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe") ||
+           renderer.find("(llvmpipe") != std::string_view::npos;
+}
+
+inline GLint get_integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+inline GLint get_integer(GLenum name, GLuint index) {
+    GLint value = 0;
+    glGetIntegeri_v(name, index, &value);
+    return value;
+}
+
+} // namespace parallax::gl

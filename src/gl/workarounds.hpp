@@ -1,0 +1,14 @@
+// Every departure from plain OpenGL that a driver or loader forces.
+#pragma once
+
+#include <string_view>
+
+namespace parallax::gl::workaround {
+
+/// libepoxy aborts when it resolves a function without a context, so ask this before any first call.
+bool context_is_current();
+
+/// llvmpipe reads 0 ms around compute work once a framebuffer has been used, unless timestamps are flushed.
+bool needs_flush_after_timestamp(std::string_view renderer);
+
+} // namespace parallax::gl::workaround

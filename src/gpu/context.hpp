@@ -1,0 +1,33 @@
+// What a Device shares with the pipelines made from it.
+#pragma once
+
+#include "gl/capabilities.hpp"
+#include "gl/texture.hpp"
+#include "gpu/shader_library.hpp"
+#include "gpu/timer.hpp"
+
+#include <parallax/device.hpp>
+
+namespace parallax::gpu {
+
+class Context {
+public:
+    explicit Context(const DeviceOptions& options, std::span<const ShaderFile> files = embedded_shaders())
+        : capabilities(gl::query_capabilities(options)), shaders(capabilities, files),
+          timer(gl::workaround::needs_flush_after_timestamp(capabilities.renderer)) {}
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+
+    static const std::shared_ptr<Context>& of(const Device& device) { return device.context_; }
+
+    /// Tests lower these to reach the paths that only large inputs would.
+    gl::Capabilities capabilities;
+    ShaderLibrary shaders;
+    Timer timer;
+    gl::Sampler nearest{GL_NEAREST};
+    gl::Sampler bilinear{GL_LINEAR};
+    /// For tests: see Pool::set_poisoning.
+    bool poison_scratch = false;
+};
+
+} // namespace parallax::gpu

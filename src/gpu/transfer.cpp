@@ -1,0 +1,152 @@
+// The part of Device that moves images between host and GPU.
+#include <parallax/device.hpp>
+
+#include "core/fail.hpp"
+#include "gl/query.hpp"
+#include "gl/state_guard.hpp"
+#include "gpu/host_texture.hpp"
+
+#include <array>
+
+namespace parallax {
+namespace {
+
+using Direction = gl::PixelStoreGuard::Direction;
+
+/// An Image's layout in OpenGL's terms.
+struct Layout {
+    Size size;
+    int channels;
+    SampleType type;
+
+    GLenum pixel_format() const { return std::array<GLenum, 4>{GL_RED, GL_RG, GL_RGB, GL_RGBA}[channels - 1]; }
+    GLenum pixel_type() const { return by_type<GLenum>({GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT}); }
+    GLenum texture_format() const {
+        return by_type<std::array<GLenum, 4>>({{{GL_R8, GL_RG8, GL_RGB8, GL_RGBA8},
+                                                {GL_R16, GL_RG16, GL_RGB16, GL_RGBA16},
+                                                {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}}})[channels - 1];
+    }
+    std::size_t bytes() const { return size.area() * channels * by_type<std::size_t>({1, 2, 4}); }
+
+    template <class T>
+    T by_type(const std::array<T, 3>& choices) const {
+        return choices.at(static_cast<std::size_t>(type));
+    }
+};
+
+Layout layout_of(const gl::TextureRef& texture) {
+    const GLint bits = gl::level_parameter(texture.id, texture.level, GL_TEXTURE_RED_SIZE);
+    if (bits == 0 || gl::holds_integers(texture.id, texture.level))
+        refuse("only normalised and float colour textures can be uploaded to or downloaded");
+    const bool normalised =
+        gl::level_parameter(texture.id, texture.level, GL_TEXTURE_RED_TYPE) == GL_UNSIGNED_NORMALIZED;
+    const SampleType type = !normalised ? SampleType::f32 : bits <= 8 ? SampleType::u8 : SampleType::u16;
+    return {texture.size, gpu::channel_count(texture), type};
+}
+
+/// Into the pack buffer if there is one, else into `memory`.
+void read_texture(const gl::TextureRef& texture, const Layout& layout, GLuint pack_buffer, void* memory) {
+    if (layout.bytes() > std::size_t{std::numeric_limits<GLsizei>::max()})
+        refuse("a texture of 2 GiB or more cannot be downloaded");
+    const gl::PixelStoreGuard tight(Direction::pack, pack_buffer);
+    glGetTextureImage(texture.id, texture.level, layout.pixel_format(), layout.pixel_type(),
+                      static_cast<GLsizei>(layout.bytes()), memory);
+}
+
+} // namespace
+
+struct Texture::State {
+    gl::Texture texture;
+};
+
+Texture::Texture() = default;
+Texture::Texture(Texture&&) noexcept = default;
+Texture& Texture::operator=(Texture&&) noexcept = default;
+Texture::~Texture() = default;
+
+Size Texture::size() const {
+    return state_ ? state_->texture.shape().size : Size{};
+}
+
+TextureView Texture::view() const {
+    return {state_ ? state_->texture.ref().id : 0};
+}
+
+struct Download::State {
+    Layout layout;
+    gl::Buffer buffer;
+    gl::Fence fence;
+};
+
+Download::Download(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Download::Download(Download&&) noexcept = default;
+Download& Download::operator=(Download&&) noexcept = default;
+Download::~Download() = default;
+
+const Download::State& Download::state() const {
+    if (!state_)
+        refuse("this Download has been moved from");
+    gl::require_context();
+    return *state_;
+}
+
+bool Download::ready() const {
+    return state().fence.passed();
+}
+
+Image Download::image() const {
+    const auto& [layout, buffer, fence] = state();
+    Image image(layout.size, layout.channels, layout.type);
+    glGetNamedBufferSubData(buffer.ref().id, 0, static_cast<GLsizeiptr>(layout.bytes()), image.bytes().data());
+    return image;
+}
+
+Texture Device::create_texture(Size size, int channels, SampleType type) {
+    gl::require_context();
+    const int limit = info().max_texture_size;
+    if (size.width < 1 || size.height < 1 || size.width > limit || size.height > limit)
+        refuse("an image must be from 1 to ", limit, " pixels a side on this GPU, not ", size);
+    require_range("a texture's channels", channels, 1, 4);
+    Texture texture;
+    texture.state_ = std::make_unique<Texture::State>(
+        Texture::State{gl::Texture({Layout{size, channels, type}.texture_format(), size})});
+    return texture;
+}
+
+Texture Device::upload(const Image& image) {
+    Texture texture = create_texture(image.size(), image.channels(), image.type());
+    upload(image, texture);
+    return texture;
+}
+
+// NOLINTBEGIN(readability-convert-member-functions-to-static): they act on this Device's context
+void Device::upload(const Image& image, TextureView texture) {
+    const gl::TextureRef target = gpu::inspect_texture(texture, "the upload's target");
+    const Layout held = layout_of(target);
+    if (held.size != image.size() || held.channels != image.channels())
+        refuse("a ", image.size(), " image of ", image.channels(), " channels does not fit a ", held.size,
+               " texture of ", held.channels);
+    const Layout layout{image.size(), image.channels(), image.type()};
+    const gl::PixelStoreGuard tight(Direction::unpack);
+    glTextureSubImage2D(target.id, target.level, 0, 0, image.width(), image.height(), layout.pixel_format(),
+                        layout.pixel_type(), image.bytes().data());
+}
+
+Image Device::download(TextureView texture) {
+    const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
+    const Layout layout = layout_of(source);
+    Image image(layout.size, layout.channels, layout.type);
+    read_texture(source, layout, 0, image.bytes().data());
+    return image;
+}
+
+Download Device::start_download(TextureView texture) {
+    const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
+    const Layout layout = layout_of(source);
+    gl::Buffer buffer(layout.bytes(), GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT);
+    read_texture(source, layout, buffer.ref().id, nullptr);
+    return Download(std::make_unique<Download::State>(Download::State{layout, std::move(buffer), {}}));
+}
+// NOLINTEND(readability-convert-member-functions-to-static)
+
+} // namespace parallax

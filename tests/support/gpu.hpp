@@ -1,0 +1,18 @@
+// The context that the tests of one program share.
+#pragma once
+
+#include <parallax/device.hpp>
+#include <parallax/headless.hpp>
+
+namespace parallax::test {
+
+/// Made current by each call.
+HeadlessContext& context();
+
+enum class Path { fastest, core };
+
+/// Its scratch is poisoned, and any GL error or warning ends the program. `Path::core` has no extensions and
+/// OpenGL 4.5's least limits; on a driver without subgroups the two run the same shaders.
+Device& device(Path path = Path::fastest);
+
+} // namespace parallax::test
