@@ -4,6 +4,7 @@ project(parallax VERSION 0.1.0 LANGUAGES CXX
 
 option(PARALLAX_BUILD_TOOLS "Build the command line and the other tools" ${PROJECT_IS_TOP_LEVEL})
 option(PARALLAX_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PARALLAX_BUILD_IO "Build parallax::io even without the tools and tests, which need it" OFF)
 option(PARALLAX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -13,3 +13,6 @@ add_subdirectory(gpu)
 add_subdirectory(imaging)
 
 add_subdirectory(headless)
+if(PARALLAX_BUILD_IO OR PARALLAX_BUILD_TOOLS OR PARALLAX_BUILD_TESTS)
+    add_subdirectory(io)
+endif()

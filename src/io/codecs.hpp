@@ -1,0 +1,57 @@
+// File formats, between bytes in memory and images. A decoder checks the size before it allocates.
+#pragma once
+
+#include "core/fail.hpp"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace parallax::io {
+
+/// Samples as the file has them.
+struct Decoded {
+    Image image;
+    /// The value of white, where the file states one that is not its sample type's; else 0.
+    int white = 0;
+};
+
+/// By content. `wanted` completes the message "not ..." for a file of no known format.
+Decoded decode_file(const std::filesystem::path& path, std::string_view wanted);
+
+Decoded decode_bmp(std::string_view bytes);
+Decoded decode_flo(std::string_view bytes);
+Decoded decode_jpeg(std::string_view bytes);
+Decoded decode_npy(std::string_view bytes);
+Decoded decode_pfm(std::string_view bytes);
+Decoded decode_png(std::string_view bytes);
+Decoded decode_pnm(std::string_view bytes);
+Decoded decode_tiff(std::string_view bytes);
+
+std::string encode_flo(const Image& flow);
+std::string encode_npy(const Image& values);
+std::string encode_pfm(const Image& values);
+std::string encode_png(const Image& picture);
+std::string encode_ppm(const Image& picture);
+
+/// `decode_file` puts the file's name before the message.
+template <class... Parts>
+[[noreturn]] void malformed(const Parts&... parts) {
+    fail(Error::Kind::file, parts...);
+}
+
+/// Refuses a size outside the limits.
+Size checked_size(std::int64_t width, std::int64_t height);
+
+/// Refuses a file that has fewer bytes than its header implies.
+void require_bytes(std::size_t held, std::size_t needed);
+
+/// The most that deflate can expand its input by.
+inline constexpr std::size_t max_deflate_ratio = 1032;
+
+/// The Orientation tag of an EXIF block, or 1 (upright) if it has none.
+int exif_orientation(std::string_view exif);
+/// Undoes a TIFF or EXIF orientation.
+Image upright(Image image, int orientation);
+
+} // namespace parallax::io

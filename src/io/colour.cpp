@@ -1,0 +1,111 @@
+// Flow and disparity as pictures.
+#include <parallax/io.hpp>
+
+#include "io/samples.hpp"
+
+#include <numbers>
+#include <vector>
+
+namespace parallax::io {
+namespace {
+
+/// From 0 to 255.
+using Rgb = std::array<float, 3>;
+
+// Anton Mikhailov's Turbo at even steps, between which it is linear to within 1 %.
+constexpr std::array<Rgb, 33> turbo{
+    {{48, 18, 59},   {57, 42, 115},  {64, 64, 162},   {68, 86, 199},  {70, 107, 227}, {70, 128, 246},
+     {66, 147, 255}, {55, 167, 250}, {40, 187, 236},  {29, 204, 217}, {24, 220, 195}, {30, 232, 176},
+     {49, 242, 153}, {76, 249, 126}, {107, 254, 100}, {138, 255, 76}, {162, 252, 60}, {184, 247, 53},
+     {204, 237, 52}, {222, 224, 55}, {237, 208, 58},  {247, 192, 58}, {253, 173, 53}, {254, 152, 44},
+     {251, 128, 34}, {245, 104, 24}, {236, 82, 15},   {225, 65, 9},   {210, 49, 5},   {193, 35, 2},
+     {172, 23, 1},   {149, 13, 1},   {122, 4, 3}}};
+constexpr std::array<Rgb, 2> grey{{{0, 0, 0}, {255, 255, 255}}};
+constexpr std::array<Rgb, 5> hue{{{0, 0, 255}, {0, 255, 255}, {0, 255, 0}, {255, 255, 0}, {255, 0, 0}}};
+
+Rgb mix(const Rgb& from, const Rgb& to, float share) {
+    return {from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1]),
+            from[2] + share * (to[2] - from[2])};
+}
+
+/// `position` runs from 0 at the first stop to 1 at the last.
+Rgb ramp(std::span<const Rgb> stops, float position) {
+    const float at = (position > 0 ? std::min(position, 1.0f) : 0) * static_cast<float>(stops.size() - 1);
+    const std::size_t index = std::min(static_cast<std::size_t>(at), stops.size() - 2);
+    return mix(stops[index], stops[index + 1], at - static_cast<float>(index));
+}
+
+/// Baker et al., IJCV 2011: hues that the eye tells apart well get more of the circle.
+std::vector<Rgb> middlebury_wheel() {
+    constexpr std::array<Rgb, 6> corners{
+        {{255, 0, 0}, {255, 255, 0}, {0, 255, 0}, {0, 255, 255}, {0, 0, 255}, {255, 0, 255}}};
+    constexpr std::array steps{15, 6, 4, 11, 13, 6};
+    std::vector<Rgb> wheel;
+    for (std::size_t corner = 0; corner < corners.size(); ++corner)
+        for (int step = 0; step < steps[corner]; ++step)
+            wheel.push_back(mix(corners[corner], corners[(corner + 1) % corners.size()],
+                                static_cast<float>(step) / static_cast<float>(steps[corner])));
+    return wheel;
+}
+
+/// Of the known values; 0 if there are none.
+float quantile(std::span<const float> values, double share) {
+    std::vector<float> known;
+    std::ranges::copy_if(values, std::back_inserter(known), is_known);
+    if (known.empty())
+        return 0;
+    const auto nth = known.begin() + std::lround(share * static_cast<double>(known.size() - 1));
+    std::nth_element(known.begin(), nth, known.end());
+    return *nth;
+}
+
+/// Black where the value is unknown, else `colour_of(pixel index)`.
+template <class ColourOf>
+Image paint(Size size, std::span<const float> values, ColourOf colour_of) {
+    Image picture(size, 3, SampleType::u8);
+    const std::span samples = picture.samples<std::uint8_t>();
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (is_known(values[i]))
+            std::ranges::transform(colour_of(i), &samples[3 * i],
+                                   [](float level) { return to_byte(level / 255); });
+    return picture;
+}
+
+} // namespace
+
+Image colour_flow(const Image& flow, std::optional<float> full_motion) {
+    require_floats(flow, 2, "flow");
+    if (full_motion && !(*full_motion > 0))
+        refuse("the motion at full colour must be above 0, not ", *full_motion);
+    const std::span vectors = flow.samples<float>();
+    std::vector<float> lengths(flow.size().area());
+    for (std::size_t i = 0; i < lengths.size(); ++i)
+        lengths[i] = std::hypot(vectors[2 * i], vectors[2 * i + 1]);
+    // The floor keeps the noise of a still scene pale.
+    const float full = full_motion ? *full_motion : std::max(quantile(lengths, 0.99), 0.5f);
+
+    const std::vector<Rgb> wheel = middlebury_wheel();
+    return paint(flow.size(), lengths, [&](std::size_t i) {
+        // Adding 0 turns -0 into 0, so that both are on one side of the wheel's seam.
+        const float angle = std::atan2(-(vectors[2 * i + 1] + 0.0f), -vectors[2 * i]);
+        const Rgb pure = ramp(wheel, 0.5f + 0.5f * angle / std::numbers::pi_v<float>);
+        return mix({255, 255, 255}, pure, std::min(lengths[i] / full, 1.0f));
+    });
+}
+
+Image colour_disparity(const Image& disparity, ColourMap map, std::optional<ColourRange> range) {
+    require_floats(disparity, 1, "disparity");
+    if (range && !(range->low < range->high))
+        refuse("a colour range must rise, not run from ", range->low, " to ", range->high);
+    const std::span values = disparity.samples<float>();
+    const ColourRange ends = range ? *range : ColourRange{quantile(values, 0.005), quantile(values, 0.995)};
+    using Stops = std::span<const Rgb>;
+    const Stops stops = map == ColourMap::turbo  ? Stops(turbo)
+                        : map == ColourMap::grey ? Stops(grey)
+                                                 : Stops(hue);
+    return paint(disparity.size(), values, [&](std::size_t i) {
+        return ramp(stops, ends.high > ends.low ? (values[i] - ends.low) / (ends.high - ends.low) : 0.5f);
+    });
+}
+
+} // namespace parallax::io

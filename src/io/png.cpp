@@ -1,0 +1,118 @@
+#include "io/c_errors.hpp"
+#include "io/codecs.hpp"
+#include "io/samples.hpp"
+
+#include <png.h>
+#include <zlib.h>
+
+namespace parallax::io {
+namespace {
+
+[[noreturn]] void on_error(png_structp png, const char* message) {
+    static_cast<ErrorTrap*>(png_get_error_ptr(png))->raise(message);
+}
+
+void on_warning(png_structp, const char*) {}
+
+struct Reader {
+    ErrorTrap trap;
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &trap, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    ~Reader() { png_destroy_read_struct(&png, &info, nullptr); }
+};
+
+struct Writer {
+    ErrorTrap trap;
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &trap, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    ~Writer() { png_destroy_write_struct(&png, &info); }
+};
+
+void read_bytes(png_structp png, png_bytep target, std::size_t count) {
+    auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
+    if (count > rest.size())
+        png_error(png, "it is truncated");
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(target), count));
+}
+
+void append_bytes(png_structp png, png_bytep source, std::size_t count) {
+    static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(source), count);
+}
+
+/// Walks the chunks to the last, so that a truncated file is refused before its pixels are allocated.
+std::size_t compressed_bytes(std::string_view bytes) {
+    constexpr std::size_t framing = 12;
+    std::size_t total = 0;
+    for (std::size_t chunk = 8;;) {
+        require_bytes(bytes.size(), chunk + framing);
+        const std::size_t length = load<std::uint32_t>(bytes, chunk, std::endian::big);
+        const std::string_view type = bytes.substr(chunk + 4, 4);
+        if (type == "IEND")
+            return total;
+        total += type == "IDAT" ? length : 0;
+        chunk += length + framing;
+    }
+}
+
+void use_native_byte_order(png_structp png) {
+    if constexpr (std::endian::native == std::endian::little)
+        png_set_swap(png);
+}
+
+} // namespace
+
+Decoded decode_png(std::string_view bytes) {
+    Reader reader;
+    png_structp png = reader.png;
+    png_infop info = reader.info;
+    std::string_view rest = bytes;
+    reader.trap.run([&] {
+        png_set_read_fn(png, &rest, read_bytes);
+        png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+        png_read_info(png, info);
+    });
+    const Size size = checked_size(png_get_image_width(png, info), png_get_image_height(png, info));
+    require_bytes(compressed_bytes(bytes), png_get_rowbytes(png, info) * size.height / max_deflate_ratio);
+
+    Image image(size, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR ? 3 : 1,
+                png_get_bit_depth(png, info) == 16 ? SampleType::u16 : SampleType::u8);
+    auto* const pixels = reinterpret_cast<png_bytep>(image.bytes().data());
+    reader.trap.run([&] {
+        png_set_expand(png);
+        png_set_strip_alpha(png);
+        use_native_byte_order(png);
+        const int passes = png_set_interlace_handling(png);
+        png_read_update_info(png, info);
+        for (int pass = 0; pass < passes; ++pass)
+            for (int y = 0; y < size.height; ++y)
+                png_read_row(png, pixels + y * row_bytes(image), nullptr);
+        png_read_end(png, nullptr);
+    });
+    return {std::move(image)};
+}
+
+std::string encode_png(const Image& picture) {
+    std::string file;
+    Writer writer;
+    png_structp png = writer.png;
+    const auto* const pixels = reinterpret_cast<png_const_bytep>(picture.bytes().data());
+    writer.trap.run([&] {
+        png_set_write_fn(png, &file, append_bytes, [](png_structp) {});
+        png_set_IHDR(png, writer.info, picture.width(), picture.height(),
+                     picture.type() == SampleType::u16 ? 16 : 8,
+                     picture.channels() == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        // One good filter and no search for matches: several times faster than the default, and about as
+        // small.
+        png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+        png_set_compression_strategy(png, Z_RLE);
+        png_write_info(png, writer.info);
+        use_native_byte_order(png);
+        for (int y = 0; y < picture.height(); ++y)
+            png_write_row(png, pixels + y * row_bytes(picture));
+        png_write_end(png, nullptr);
+    });
+    return file;
+}
+
+} // namespace parallax::io
