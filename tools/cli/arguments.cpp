@@ -1,0 +1,24 @@
+#include "cli/arguments.hpp"
+
+#include "common/text.hpp"
+
+namespace parallax::tools {
+
+std::optional<std::pair<double, double>> Arguments::pair(const std::string& name, char separator,
+                                                         std::string_view form, const Domain& domain) const {
+    if (!has(name))
+        return std::nullopt;
+    const std::string_view both = text(name);
+    const std::size_t split = both.find(separator);
+    if (split == std::string_view::npos)
+        reject(name, " must be ", form, ", not '", both, "'");
+    const std::string part = "each part of " + name;
+    return std::pair{domain.parse(part, both.substr(0, split)), domain.parse(part, both.substr(split + 1))};
+}
+
+void Arguments::allow_only_if(bool useful, const std::string& name, std::string_view needs) const {
+    if (has(name) && !useful)
+        reject(name, " applies only to ", needs);
+}
+
+} // namespace parallax::tools

@@ -1,0 +1,126 @@
+#include "cli/bench.hpp"
+
+#include "cli/report.hpp"
+#include "common/resize.hpp"
+#include "common/text.hpp"
+
+#include <parallax/io.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace parallax::tools {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int default_runs = 50;
+// Long enough for an idle GPU to raise its clocks.
+constexpr std::chrono::milliseconds warm_up_time{200};
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// Node by node, of trees of one shape.
+Timing median(const std::vector<const Timing*>& trees) {
+    std::vector<double> times(trees.size());
+    std::ranges::transform(trees, times.begin(), &Timing::milliseconds);
+    Timing result{trees.front()->name, median(times)};
+    std::vector<const Timing*> children(trees.size());
+    for (std::size_t i = 0; i < trees.front()->children.size(); ++i) {
+        std::ranges::transform(trees, children.begin(),
+                               [&](const Timing* tree) { return &tree->children.at(i); });
+        result.children.push_back(median(children));
+    }
+    return result;
+}
+
+struct Medians {
+    Timing gpu;
+    double wall_milliseconds;
+};
+
+Medians time_runs(Device& device, TimingDetail detail, int runs, const std::function<void()>& run) {
+    device.set_timing(detail);
+    const auto run_to_the_end = [&] {
+        const Clock::time_point start = Clock::now();
+        run();
+        device.finish();
+        const std::chrono::duration<double, std::milli> wall = Clock::now() - start;
+        return Medians{finished_timing(device), wall.count()};
+    };
+    run_to_the_end(); // Compiles and allocates.
+    for (const Clock::time_point end = Clock::now() + warm_up_time; Clock::now() < end;)
+        run_to_the_end();
+
+    std::vector<Medians> samples(runs);
+    std::vector<const Timing*> trees;
+    std::vector<double> walls;
+    for (Medians& sample : samples) {
+        sample = run_to_the_end();
+        trees.push_back(&sample.gpu);
+        walls.push_back(sample.wall_milliseconds);
+    }
+    return {median(trees), median(walls)};
+}
+
+std::vector<Image> load(const Arguments& arguments, const std::string& first, const std::string& second) {
+    const auto sides = arguments.pair("--size", 'x', "WxH", integers(1, io::max_side));
+    const auto [a, b] = io::read_pair(arguments.text(first), arguments.text(second));
+    const Size size =
+        sides ? Size{static_cast<int>(sides->first), static_cast<int>(sides->second)} : a.size();
+    if (size.area() > io::max_pixels)
+        reject("--size must be at most ", io::max_pixels / 1'000'000, " megapixels, not ", size);
+    return {resize_to_8_bits(a, size), resize_to_8_bits(b, size)};
+}
+
+} // namespace
+
+OptionGroup bench_options(const std::string& first, const std::string& second) {
+    return {"Benchmark",
+            {{first, "", "The first image", true},
+             {second, "", "The second image", true},
+             {"--size", "WxH", "Resize the images first (cubic)"},
+             {"--runs", "N", join("Timed runs, each finished before the next starts [", default_runs, "]")},
+             {"--timing", "", "Also print each pass's median, from as many runs again"},
+             json_option()}};
+}
+
+Bench::Bench(const Arguments& arguments, const std::string& first, const std::string& second)
+    : arguments_(arguments),
+      runs_(arguments.value<int>("--runs", integers(1, 100'000)).value_or(default_runs)),
+      session_(arguments, [&] { images_ = load(arguments, first, second); }) {
+    for (const Image& image : images_) {
+        textures_.push_back(device().upload(image));
+        // Drivers pad RGB to four bytes.
+        texture_bytes_ += image.size().area() * (image.channels() == 1 ? 1 : 4);
+    }
+}
+
+TextureView Bench::create_target(int channels) {
+    const Size size = images_.front().size();
+    texture_bytes_ += size.area() * channels * sizeof(float);
+    return textures_.emplace_back(device().create_texture(size, channels, SampleType::f32));
+}
+
+void Bench::measure(const std::function<void()>& run, const std::function<std::size_t()>& scratch_bytes) {
+    const Medians total = time_runs(device(), TimingDetail::total, runs_, run);
+    // Apart, because timing the passes slows them.
+    std::optional<Timing> passes;
+    if (arguments_.has("--timing"))
+        passes = time_runs(device(), TimingDetail::passes, runs_, run).gpu;
+    const Size size = images_.front().size();
+    print(arguments_,
+          {{"renderer", device().info().renderer},
+           {"width", static_cast<std::size_t>(size.width)},
+           {"height", static_cast<std::size_t>(size.height)},
+           {"runs", static_cast<std::size_t>(runs_)},
+           {"median_ms", total.gpu.milliseconds},
+           {"wall_ms", total.wall_milliseconds},
+           {"gpu_memory_bytes", texture_bytes_ + scratch_bytes()}},
+          passes ? &*passes : nullptr);
+}
+
+} // namespace parallax::tools

@@ -1,0 +1,47 @@
+// Commands as plain data, so that only parser.cpp compiles the parsing library.
+#pragma once
+
+#include "cli/arguments.hpp"
+
+#include <string>
+#include <vector>
+
+namespace parallax::tools {
+
+struct Option {
+    /// "--output", or "A" for a positional.
+    std::string name;
+    /// What the help calls its value, such as "FILE"; empty for a switch or a positional.
+    std::string value;
+    std::string help;
+    bool required = false;
+    /// "-o".
+    std::string alias;
+};
+
+struct OptionGroup {
+    std::string title;
+    std::vector<Option> options;
+};
+
+struct Command {
+    /// "flow", or "bench flow" for a command within a group.
+    std::string name;
+    std::string summary;
+    std::vector<OptionGroup> groups;
+    /// Whole command lines; the first also appears in the program's own help.
+    std::vector<std::string> examples;
+    /// Reports failure by throwing.
+    void (*run)(const Arguments&) = nullptr;
+};
+
+/// Runs the command that the words name, or prints the help or the version. Throws if they make no sense.
+void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv);
+
+Command flow_command();
+Command bench_flow_command();
+Command eval_command();
+Command convert_command();
+Command info_command();
+
+} // namespace parallax::tools

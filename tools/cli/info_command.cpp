@@ -1,0 +1,43 @@
+#include "cli/report.hpp"
+#include "cli/session.hpp"
+
+namespace parallax::tools {
+namespace {
+
+Figures describe(int index, const DeviceOptions& options) {
+    const HeadlessContext context(index);
+    const DeviceInfo info = Device(options).info();
+    return {{"device", static_cast<std::size_t>(index)},
+            {"renderer", info.renderer},
+            {"vendor", info.vendor},
+            {"version", info.version},
+            {"software", info.software},
+            {"max_texture_size", static_cast<std::size_t>(info.max_texture_size)},
+            {"max_shared_memory_bytes", info.max_shared_memory_bytes},
+            {"max_storage_block_bytes", info.max_storage_block_bytes},
+            {"subgroup_size", static_cast<std::size_t>(info.subgroup_size)}};
+}
+
+void run_info(const Arguments& arguments) {
+    const DeviceOptions options{.core_only = arguments.has("--core-only")};
+    const std::optional<int> chosen = chosen_device(arguments);
+    // Where there is no device, opening the first says what to install.
+    std::vector<Figures> devices{describe(chosen.value_or(0), options)};
+    if (!chosen)
+        for (const HeadlessDevice& device : list_headless_devices())
+            if (device.index > 0)
+                devices.push_back(describe(device.index, options));
+    print_list(arguments, "devices", devices);
+}
+
+} // namespace
+
+Command info_command() {
+    return {"info",
+            "List the OpenGL 4.5 devices and their limits",
+            {{"Options", {json_option()}}, device_options()},
+            {"parallax info", "parallax info --device 1 --json"},
+            run_info};
+}
+
+} // namespace parallax::tools

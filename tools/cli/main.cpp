@@ -1,0 +1,24 @@
+#include "cli/command.hpp"
+#include "cli/report.hpp"
+#include "common/text.hpp"
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    using namespace parallax::tools;
+    try {
+        std::vector<Command> commands;
+        commands.push_back(eval_command());
+        commands.push_back(convert_command());
+        commands.push_back(info_command());
+        parse_and_run(commands, argc, argv);
+        if (!std::cout.flush())
+            reject("cannot write to standard output");
+        return 0;
+    } catch (const std::bad_alloc&) {
+        print_error("out of memory");
+    } catch (const std::exception& error) {
+        print_error(error.what());
+    }
+    return 1;
+}

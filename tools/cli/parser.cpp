@@ -1,0 +1,95 @@
+#include "cli/command.hpp"
+
+#include "common/text.hpp"
+
+#include <parallax/version.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace parallax::tools {
+namespace {
+
+std::string examples_text(const std::vector<std::string>& examples) {
+    std::string text = "Examples:";
+    for (const std::string& example : examples)
+        text += "\n  " + example;
+    return text;
+}
+
+void add_option(CLI::App& app, const Option& option, const std::string& group) {
+    const std::string names = option.alias.empty() ? option.name : option.alias + "," + option.name;
+    const bool is_switch = option.value.empty() && option.name.starts_with('-');
+    CLI::Option* added = is_switch ? app.add_flag(names)->disable_flag_override()
+                                   : app.add_option(names)->type_name(option.value);
+    added->description(option.help)->required(option.required)->group(group);
+    added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+CLI::App* add_command(CLI::App& program, CLI::App& bench, const Command& command) {
+    const bool is_benchmark = command.name.starts_with(bench.get_name() + ' ');
+    CLI::App* app = (is_benchmark ? bench : program)
+                        .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.summary);
+    for (const OptionGroup& group : command.groups)
+        for (const Option& option : group.options)
+            add_option(*app, option, group.title);
+    return app->footer(examples_text(command.examples));
+}
+
+Arguments collect(const CLI::App& app, const Command& command) {
+    std::map<std::string, std::string> texts;
+    for (const OptionGroup& group : command.groups)
+        for (const Option& option : group.options)
+            if (const CLI::Option* given = app.get_option(option.name); given->count() > 0) {
+                texts[option.name] = given->results().back();
+                if (texts[option.name].empty())
+                    reject(option.name, " is empty");
+            }
+    return Arguments(std::move(texts));
+}
+
+/// The library complains first of what is missing, when the cause is more often a word that it did not know.
+[[noreturn]] void reject_words(const CLI::App& program, const std::string& complaint) {
+    std::string path = program.get_name();
+    for (const CLI::App* app = &program; !app->get_subcommands().empty(); path += ' ' + app->get_name())
+        app = app->get_subcommands().front();
+    const std::vector<std::string> unknown_words = program.remaining(true);
+    if (unknown_words.empty())
+        reject(complaint, "; see '", path, " --help'");
+    reject("unexpected '", unknown_words.front(), "'; see '", path, " --help'");
+}
+
+} // namespace
+
+void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv) {
+    CLI::App program("Dense optical flow and stereo disparity on any OpenGL 4.5 GPU.", "parallax");
+    program.set_version_flag("--version", join("parallax ", version()));
+    program.get_formatter()->column_width(32);
+    program.require_subcommand(1);
+    CLI::App& bench = *program.add_subcommand("bench", "Time a pipeline on the GPU");
+    std::vector<CLI::App*> apps;
+    std::vector<std::string> examples;
+    for (const Command& command : commands) {
+        apps.push_back(add_command(program, bench, command)->require_subcommand(0));
+        examples.push_back(command.examples.front());
+    }
+    bench.require_subcommand(1);
+    program.footer(examples_text(examples) + "\n\n'parallax COMMAND --help' lists a command's options.");
+
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return;
+    } catch (const CLI::ParseError& error) {
+        if (argc == 1)
+            std::cout << program.help();
+        reject_words(program, error.what());
+    }
+    for (std::size_t i = 0; i < commands.size(); ++i)
+        if (apps[i]->parsed())
+            commands[i].run(collect(*apps[i], commands[i]));
+}
+
+} // namespace parallax::tools

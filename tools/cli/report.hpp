@@ -1,0 +1,37 @@
+// What the commands print, as text or as JSON.
+#pragma once
+
+#include "cli/command.hpp"
+
+#include <parallax/timing.hpp>
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace parallax::tools {
+
+struct Figure {
+    std::string name;
+    std::variant<std::string, double, std::size_t, bool> value;
+    /// Shown after the value in text only.
+    std::string unit;
+};
+using Figures = std::vector<Figure>;
+
+Option json_option();
+
+/// A table, or one object with --json. A timing tree follows the table, or is the member "timing".
+void print(const Arguments& arguments, const Figures& figures, const Timing* tree = nullptr);
+/// Tables with blank lines between them, or with --json an object whose member `name` is an array.
+void print_list(const Arguments& arguments, const std::string& name, const std::vector<Figures>& list);
+
+/// Nested objects of "name", "ms" and "children".
+std::string to_json(const Timing& tree);
+
+/// One line on standard error each.
+void print_error(std::string message);
+void print_warning(const std::string& message);
+
+} // namespace parallax::tools

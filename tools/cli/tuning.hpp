@@ -1,0 +1,64 @@
+// Flags from a table of parameters.
+#pragma once
+
+#include "cli/command.hpp"
+#include "common/parameter.hpp"
+#include "common/text.hpp"
+
+#include <parallax/preset.hpp>
+
+#include <algorithm>
+
+namespace parallax::tools {
+
+inline Option preset_option() {
+    return {"--preset", "NAME", "fast or balanced [balanced]; the flags below override it"};
+}
+
+inline Preset chosen_preset(const Arguments& arguments) {
+    return arguments.value<Preset>("--preset", presets()).value_or(Preset::balanced);
+}
+
+/// `leading`, then an option for each row, whose help gives its domain and its value in `defaults`.
+template <class Options>
+OptionGroup tuning_options(std::string title, std::vector<Option> leading, const Parameters<Options>& table,
+                           const Options& defaults) {
+    for (const auto& [flag, help, domain, get, set] : table) {
+        const std::optional<double> value = get(defaults);
+        leading.push_back(
+            {flag,
+             domain.kind == Domain::Kind::real      ? "X"
+             : domain.kind == Domain::Kind::integer ? "N"
+                                                    : "CHOICE",
+             join(help, ": ", domain.describe(), value ? " [" + domain.spell(*value) + "]" : "")});
+    }
+    return {std::move(title), std::move(leading)};
+}
+
+/// `options` with every flag that was given, validated.
+template <class Options>
+Options tuned(Options options, const Parameters<Options>& table, const Arguments& arguments) {
+    for (const auto& [flag, help, domain, get, set] : table)
+        if (const std::optional<double> value = arguments.value<double>(flag, domain)) {
+            if (!get(options))
+                reject(flag, " does not apply to the chosen method");
+            set(options, *value);
+        }
+    try {
+        options.validate();
+    } catch (const Error& error) {
+        // The library speaks of patch_size; the user typed --patch-size.
+        std::string message = error.what();
+        for (const Parameter<Options>& row : table) {
+            std::string member = row.flag.substr(2);
+            std::ranges::replace(member, '-', '_');
+            if (const std::size_t at = message.find(member);
+                at != message.npos && member != row.flag.substr(2))
+                message.replace(at, member.size(), row.flag);
+        }
+        reject(message);
+    }
+    return options;
+}
+
+} // namespace parallax::tools

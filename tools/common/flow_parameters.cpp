@@ -1,0 +1,31 @@
+#include "common/flow_parameters.hpp"
+
+namespace parallax::tools {
+
+const Parameters<FlowOptions>& flow_parameters() {
+    using O = FlowOptions;
+    static const Parameters<O> table{
+        parameter<O>("--finest-level", "Last level estimated; level n has 1/2^n of the resolution",
+                     integers(0, 8), &O::finest_level),
+        parameter<O>("--coarsest-level", "First level estimated", integers(0, 12, {{"auto", -1}}),
+                     &O::coarsest_level),
+        parameter<O>("--max-motion", "Largest motion to look for, in pixels", reals(0, 16384, {{"auto", 0}}),
+                     &O::max_motion),
+        parameter<O>("--patch-size", "Side of a patch", one_of({4, 8, 12, 16}), &O::patch_size),
+        parameter<O>("--patch-stride", "Distance between patches, at most their size", integers(2, 16),
+                     &O::patch_stride),
+        parameter<O>("--search-iterations", "Gauss-Newton steps for each patch and level", integers(0, 64),
+                     &O::search_iterations),
+        parameter<O>("--propagation-rounds", "Rounds in which patches try their neighbours' motion",
+                     integers(0, 8), &O::propagation_rounds),
+        parameter<O>("--refinement-iterations", "Variational refinements at each level", integers(0, 16),
+                     &O::refinement_iterations),
+        parameter<O>("--intensity-weight", "Weight of constant intensity", reals(0, 1000),
+                     &O::intensity_weight),
+        parameter<O>("--gradient-weight", "Weight of constant gradient", reals(0, 1000), &O::gradient_weight),
+        parameter<O>("--smoothness-weight", "Weight of smooth flow", reals(0, 1000), &O::smoothness_weight),
+    };
+    return table;
+}
+
+} // namespace parallax::tools

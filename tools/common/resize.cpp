@@ -1,0 +1,65 @@
+#include "common/resize.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace parallax::tools {
+namespace {
+
+struct Tap {
+    int position;
+    float weight;
+};
+using Taps = std::array<Tap, 4>;
+
+/// Keys' kernel.
+float cubic(float distance) {
+    constexpr float a = -0.75f;
+    const float d = std::abs(distance);
+    return d < 1 ? ((a + 2) * d - (a + 3)) * d * d + 1 : a * (((d - 5) * d + 8) * d - 4);
+}
+
+std::vector<Taps> taps_along(int from, int to) {
+    std::vector<Taps> taps(to);
+    for (int i = 0; i < to; ++i) {
+        const double centre = (i + 0.5) * from / to - 0.5;
+        int position = static_cast<int>(std::floor(centre)) - 1;
+        for (Tap& tap : taps[i]) {
+            tap = {std::clamp(position, 0, from - 1), cubic(static_cast<float>(centre - position))};
+            ++position;
+        }
+    }
+    return taps;
+}
+
+template <class T>
+Image resize(const Image& picture, Size size, float white) {
+    const std::vector<Taps> columns = taps_along(picture.width(), size.width);
+    const std::vector<Taps> rows = taps_along(picture.height(), size.height);
+    Image result(size, picture.channels(), SampleType::u8);
+    auto sample = result.samples<std::uint8_t>().begin();
+    for (const Taps& row : rows)
+        for (const Taps& column : columns)
+            for (int channel = 0; channel < picture.channels(); ++channel) {
+                float sum = 0;
+                for (const Tap& y : row)
+                    for (const Tap& x : column)
+                        sum += x.weight * y.weight * picture.at<T>(x.position, y.position, channel);
+                *sample++ =
+                    static_cast<std::uint8_t>(std::lrint(sum > 0 ? 255 * std::min(sum / white, 1.0f) : 0));
+            }
+    return result;
+}
+
+} // namespace
+
+Image resize_to_8_bits(const Image& picture, Size size) {
+    if (picture.type() == SampleType::u8)
+        return resize<std::uint8_t>(picture, size, 255);
+    if (picture.type() == SampleType::u16)
+        return resize<std::uint16_t>(picture, size, 65535);
+    return resize<float>(picture, size, 1);
+}
+
+} // namespace parallax::tools

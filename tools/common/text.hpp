@@ -1,0 +1,29 @@
+// Messages for the user.
+#pragma once
+
+#include <parallax/error.hpp>
+#include <parallax/image.hpp>
+
+#include <sstream>
+#include <string>
+
+namespace parallax::tools {
+
+inline std::ostream& operator<<(std::ostream& stream, Size size) {
+    return stream << size.width << 'x' << size.height;
+}
+
+template <class... Parts>
+std::string join(const Parts&... parts) {
+    std::ostringstream text;
+    (text << ... << parts);
+    return text.str();
+}
+
+/// Ends the command with this one line.
+template <class... Parts>
+[[noreturn]] void reject(const Parts&... parts) {
+    throw Error(Error::Kind::invalid_argument, join(parts...));
+}
+
+} // namespace parallax::tools
