@@ -1,0 +1,7 @@
+# The tests write their files with the format libraries themselves, not with the code under test.
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TIFF REQUIRED)
+parallax_add_test(io
+    SOURCES data_test.cpp pictures_test.cpp refusals_test.cpp fixtures.cpp
+    LIBRARIES parallax::io JPEG::JPEG PNG::PNG TIFF::TIFF)
