@@ -11,6 +11,7 @@ add_subdirectory(core)
 add_subdirectory(gl)
 add_subdirectory(gpu)
 add_subdirectory(imaging)
+add_subdirectory(flow)
 
 add_subdirectory(headless)
 if(PARALLAX_BUILD_IO OR PARALLAX_BUILD_TOOLS OR PARALLAX_BUILD_TESTS)

@@ -18,28 +18,32 @@ namespace parallax {
 struct PARALLAX_API FlowOptions {
     explicit FlowOptions(Preset preset = Preset::balanced);
 
-    /// The last level estimated; level n has 1/2^n of the resolution. The result is always full size. 0 to 8.
-    int finest_level;
-    /// The first level estimated, from `finest_level` to 12; -1 derives it from the size and `max_motion`.
-    int coarsest_level;
+    /// The last level estimated, 0 to 8; level n has 1/2^n of the resolution. The result is always full size.
+    int finest_level = 0;
+    /// The first level estimated, from `finest_level` to 12. -1 derives it from the size and `max_motion`,
+    /// and then also lowers `finest_level` for images too small to have it.
+    int coarsest_level = -1;
+    /// Down to this level both directions are matched, and patches that fail the forward-backward check are
+    /// filled from their surroundings. 0 to 13, which is never.
+    int finest_checked_level = 0;
     /// The largest motion to look for, in pixels; 0 means as large as the image allows.
-    float max_motion;
+    float max_motion = 0;
 
-    /// The side of a patch: 4, 8, 12 or 16.
-    int patch_size;
+    /// The side of a patch, 4 to 16. The finest level halves it, though not below 4 or the stride.
+    int patch_size = 8;
     /// The distance between patches, from 2 to `patch_size`.
-    int patch_stride;
+    int patch_stride = 4;
     /// Gauss-Newton steps for each patch and level, 0 to 64.
-    int search_iterations;
+    int search_iterations = 4;
     /// Rounds in which patches try their neighbours' motion, at each level; 0 to 8.
-    int propagation_rounds;
+    int propagation_rounds = 1;
 
-    /// Variational refinements at each level, 0 to 16.
-    int refinement_iterations;
+    /// Rounds of variational refinement at the finest level, 0 to 64.
+    int refinement_iterations = 3;
     /// The refinement's terms, each 0 to 1000: constant intensity, constant gradient, smooth flow.
-    float intensity_weight;
-    float gradient_weight;
-    float smoothness_weight;
+    float intensity_weight = 1.3F;
+    float gradient_weight = 10;
+    float smoothness_weight = 49;
 
     /// Throws an Error that names the first member out of range.
     void validate() const;
@@ -86,6 +90,13 @@ public:
     /// guess, which may be `targets.flow`. Only the first run at a size allocates and compiles.
     void run(TextureView first, TextureView second, const FlowTargets& targets, TextureView initial = {});
 
+    /// For video: the flow from the frame pushed before to this one, building each frame's pyramid once. Pass
+    /// the last flow as `initial` to seed the next. Returns false, and writes nothing, for the first frame
+    /// after construction, `restart`, `run`, or a change of size or options.
+    bool push(TextureView frame, const FlowTargets& targets, TextureView initial = {});
+    /// Forgets the frame last pushed, as after a scene cut.
+    void restart();
+
     /// Uploads, runs, waits and downloads.
     FlowImages run(const Image& first, const Image& second, const FlowRequest& request = {});
 
@@ -94,6 +105,7 @@ public:
 
 private:
     struct State;
+    State& state() const;
     std::unique_ptr<State> state_;
 };
 

@@ -20,11 +20,15 @@ Context& ready_for_dispatch(Context& context) {
 }
 
 template <class Argument>
-const Argument& find_argument(const Pass& pass, std::initializer_list<Argument> arguments,
-                              const Parameter& parameter) {
-    for (const Argument& argument : arguments)
+const Argument& find_argument(const Pass& pass, const Parameter& parameter, std::span<const Argument> own,
+                              std::initializer_list<std::span<const Argument>> included = {}) {
+    for (const Argument& argument : own)
         if (argument.name.hash == parameter.hash)
             return argument;
+    for (const std::span<const Argument> set : included)
+        for (const Argument& argument : set)
+            if (argument.name.hash == parameter.hash)
+                return argument;
     fail(Error::Kind::internal, pass.shader.text, " was not given its ", parameter.name);
 }
 
@@ -80,9 +84,10 @@ void Dispatcher::dispatch(const Pass& pass) {
     std::size_t use_count = 0;
     for (const Parameter& parameter : kernel.parameters) {
         if (parameter.kind == Parameter::Kind::value)
-            std::visit(UniformSetter{parameter}, find_argument(pass, pass.uniforms, parameter).value);
+            std::visit(UniformSetter{parameter},
+                       find_argument<Uniform>(pass, parameter, pass.uniforms, pass.included_uniforms).value);
         else
-            uses.at(use_count++) = bind(parameter, find_argument(pass, pass.resources, parameter));
+            uses.at(use_count++) = bind(parameter, find_argument<Resource>(pass, parameter, pass.resources));
     }
     synchronise({uses.data(), use_count});
     glDispatchCompute(groups.x, groups.y, groups.z);
@@ -121,8 +126,8 @@ void Dispatcher::synchronise(std::span<const Use> uses) {
     bool needs_barrier = unsynchronised_count_ + uses.size() > unsynchronised_.size();
     for (const Use& earlier : std::span(unsynchronised_.data(), unsynchronised_count_))
         for (const Use& use : uses)
-            needs_barrier |=
-                use.id == earlier.id && use.is_buffer == earlier.is_buffer && (use.written || earlier.written);
+            needs_barrier |= use.id == earlier.id && use.is_buffer == earlier.is_buffer &&
+                             (use.written || earlier.written);
     if (needs_barrier) {
         glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                         GL_SHADER_STORAGE_BARRIER_BIT);

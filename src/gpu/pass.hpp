@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <variant>
 
@@ -89,6 +90,8 @@ struct Pass {
     std::initializer_list<Define> defines;
     std::initializer_list<Resource> resources;
     std::initializer_list<Uniform> uniforms;
+    /// Sets of uniforms that belong to the shader's includes, and so to several passes.
+    std::initializer_list<std::span<const Uniform>> included_uniforms;
     Extent extent;
     /// The items that one workgroup covers, if not one for each invocation.
     Extent tile{0};

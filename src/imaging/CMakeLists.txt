@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE input.cpp)
+target_sources(parallax PRIVATE input.cpp pyramid.cpp)

@@ -1,0 +1,43 @@
+// Motion search: each patch takes the best of the coarser level's flows around it, and descends from there.
+// variant: PATCH=8 TEAM=8 HAS_GUESS=0
+// variant: PATCH=5 TEAM=4 HAS_GUESS=1
+#include "flow/patch_match.glsl"
+
+#if HAS_GUESS
+uniform sampler2D guess;
+uniform float guess_scale;
+
+vec2 guessed_flow() {
+    vec2 flow = texelFetch(guess, min(ivec2(centre / guess_scale), textureSize(guess, 0) - 1), 0).xy;
+    bool known = is_finite(flow.x + flow.y) && length(flow) < 1e6;
+    return known ? flow * (direction() == 0 ? guess_scale : -guess_scale) : prior;
+}
+#endif
+
+void main() {
+    locate_patch();
+    load_patch();
+
+    Match best = evaluate(prior);
+    for (int i = 0; i < 4; ++i) {
+        bool distinct = is_distinct(prior_neighbours[i], prior);
+        if (worth_evaluating(distinct)) {
+            Match match = evaluate(prior_neighbours[i]);
+            if (distinct && match.cost < best.cost)
+                best = match;
+        }
+    }
+#if HAS_GUESS
+    // The guess is a prior of its own and wins ties, so it stands wherever the images have nothing to say.
+    vec2 coarser = prior;
+    prior = guessed_flow();
+    Match guessed = evaluate(prior);
+    if (guessed.cost <= best.cost)
+        best = guessed;
+    else
+        prior = coarser;
+#endif
+
+    Match descended = evaluate(descend(best));
+    store_patch(descended.cost < best.cost ? descended : best);
+}

@@ -1,0 +1,166 @@
+// Matching one PATCH x PATCH patch, held in the registers of a team: what motion search and propagation share.
+//
+// This departs from Kroeger et al. in three ways. Pixels unlike the centre count less, which keeps a patch on
+// its own side of a boundary. Candidates are ranked by normalised correlation, which survives changes of
+// exposure. And the patch stretches as the coarser flow does, as a road does towards a moving camera.
+
+layout(local_size_x = 8 * TEAM) in;
+
+#include "flow/patch_field.glsl"
+#include "flow/sobel.glsl"
+#include "gpu/team.glsl"
+
+// flow::MatchTuning explains these.
+uniform vec2 support_falloff;
+uniform vec2 noise;
+uniform vec2 prior_penalty;
+uniform vec2 stretch;
+uniform vec2 descent;
+uniform float outside_cost;
+uniform float reach;
+uniform float distinct_distance;
+uniform float trust_falloff;
+uniform float max_motion;
+uniform int iterations;
+layout(rgba32f) uniform writeonly image2DArray matched;
+
+const int share = (PATCH * PATCH + TEAM - 1) / TEAM;
+const ivec2 axes[4] = {ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)};
+
+ivec2 cell;
+vec2 centre;
+vec2 prior;
+vec2 prior_neighbours[4];
+mat2 slope;
+
+// This lane's share of the patch. The weights sum to 1; values and gradients have their means removed.
+float weights[share];
+float values[share];
+vec2 gradients[share];
+float mean;
+float variance;
+mat2 inverse_hessian;
+
+struct Match {
+    vec2 flow;
+    float cost;
+    float brightness_change;
+    float trust;
+};
+
+vec2 offset_of(int i) {
+#if TEAM % PATCH == 0
+    return vec2(team_lane() % PATCH, team_lane() / PATCH + i * (TEAM / PATCH)) - 0.5 * (PATCH - 1);
+#else
+    int index = team_lane() + TEAM * i;
+    return vec2(index % PATCH, index / PATCH) - 0.5 * (PATCH - 1);
+#endif
+}
+
+// The gentler of two one-sided differences, and 0 if they disagree: a motion boundary is no slope.
+vec2 minmod(vec2 a, vec2 b) {
+    return max(min(a, b), min(max(a, b), 0.0));
+}
+
+void locate_patch() {
+    cell = ivec2(gl_WorkGroupID.xy) * ivec2(4, 2) + ivec2(team_index() % 4, team_index() / 4);
+    ivec2 corner = max(min(cell * stride - (PATCH - stride) / 2, ivec2(level_size.xy) - PATCH), 0);
+    centre = vec2(corner) + 0.5 * PATCH;
+
+    prior = coarser_flow(centre);
+    for (int i = 0; i < 4; ++i)
+        prior_neighbours[i] = coarser_flow(centre + reach * vec2(axes[i]));
+    for (int axis = 0; axis < 2; ++axis) {
+        vec2 change = minmod(prior_neighbours[2 * axis] - prior, prior - prior_neighbours[2 * axis + 1]);
+        slope[axis] = clamp(change * (stretch.x / reach), -stretch.y, stretch.y);
+    }
+}
+
+void load_patch() {
+    float middle = source_at(centre);
+    vec4 sums = vec4(0.0);
+    for (int i = 0; i < share; ++i) {
+        vec2 offset = offset_of(i);
+        values[i] = source_at(centre + offset);
+        gradients[i] = sobel(centre + offset);
+        vec2 remoteness = 1.0 + support_falloff * vec2(abs(values[i] - middle), dot(offset, offset));
+        bool spare = PATCH * PATCH % TEAM != 0 && team_lane() + TEAM * i >= PATCH * PATCH;
+        weights[i] = spare ? 0.0 : 1.0 / (remoteness.x * remoteness.y);
+        sums += weights[i] * vec4(1.0, values[i], gradients[i]);
+    }
+    sums = team_sum(sums);
+    mean = sums.y / sums.x;
+
+    vec4 moments = vec4(0.0);
+    for (int i = 0; i < share; ++i) {
+        weights[i] /= sums.x;
+        values[i] -= mean;
+        gradients[i] -= sums.zw / sums.x;
+        moments += weights[i] * vec4(gradients[i].xxy * gradients[i].xyy, values[i] * values[i]);
+    }
+    moments = team_sum(moments);
+    variance = moments.w;
+    // The relative part keeps a perfectly straight edge invertible in single precision.
+    float damping = descent.y + 1e-4 * (moments.x + moments.z);
+    inverse_hessian = inverse(mat2(moments.x + damping, moments.y, moments.y, moments.z + damping));
+}
+
+// The target minus the source at one pixel of the moved patch (x), and its weight, which is 0 out of frame (y).
+vec2 difference_at(int i, vec2 flow) {
+    vec2 position = centre + flow + (mat2(1.0) + slope) * offset_of(i);
+    return vec2(target_at(position) - mean - values[i], in_frame(position) ? weights[i] : 0.0);
+}
+
+Match evaluate(vec2 flow) {
+    vec4 sums = vec4(0.0);
+    for (int i = 0; i < share; ++i) {
+        vec2 difference = difference_at(i, flow);
+        sums += difference.y * vec4(1.0, difference.x * vec3(1.0, difference.x, values[i]));
+    }
+    sums = team_sum(sums);
+    float visible = sums.x;
+    vec3 means = sums.yzw / max(visible, 1e-3);
+    float residual = max(means.y - means.x * means.x, 0.0);
+    float source_energy = variance + noise.x;
+    float target_energy = max(variance + 2.0 * means.z + residual, 0.0) + noise.x;
+
+    // One minus the correlation. Of a patch cut by the frame the contrast is unknown, so it is assumed equal.
+    float mismatch = visible > 0.999
+                         ? max(1.0 - (source_energy + means.z) * inversesqrt(source_energy * target_energy), 0.0)
+                         : residual / (source_energy + target_energy);
+    float cost = mix(outside_cost, sqrt(mismatch), visible) +
+                 prior_penalty.x * min(distance(flow, prior), prior_penalty.y) +
+                 max(length(flow) - max_motion, 0.0);
+    float texture_strength = variance / (variance + noise.y);
+    return Match(flow, cost, means.x, visible * texture_strength / (1.0 + trust_falloff * mismatch));
+}
+
+// Inverse-compositional Gauss-Newton: the Hessian is the source's, so a step needs only two sums.
+vec2 descend(Match start) {
+    vec2 flow = start.flow;
+    for (int iteration = 0; iteration < iterations; ++iteration) {
+        vec2 steepest = vec2(0.0);
+        for (int i = 0; i < share; ++i) {
+            vec2 difference = difference_at(i, flow);
+            steepest += difference.y * (difference.x - start.brightness_change) * gradients[i];
+        }
+        flow -= descent.x * ((mat2(1.0) + slope) * (inverse_hessian * team_sum(steepest)));
+    }
+    bool ran_away = !(distance(flow, start.flow) < float(PATCH));
+    return ran_away ? start.flow : flow;
+}
+
+// Whether a candidate is worth its taps: descent covers the ones close to the start.
+bool is_distinct(vec2 candidate, vec2 start) {
+    return distance(candidate, start) > distinct_distance;
+}
+
+// A whole subgroup on one patch means a small level, where unbranched candidates overlap their latencies.
+bool worth_evaluating(bool distinct) {
+    return TEAM == 32 || any_team(distinct);
+}
+
+void store_patch(Match match) {
+    if (team_lane() == 0)
+        imageStore(matched, ivec3(cell, direction()), vec4(match.flow, match.trust, mean));
+}

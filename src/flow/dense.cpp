@@ -1,0 +1,91 @@
+#include "flow/dense.hpp"
+
+#include <algorithm>
+
+namespace parallax::flow {
+
+using glm::vec2;
+using gpu::reads, gpu::samples, gpu::writes;
+
+void densify(gpu::Dispatcher& gpu, const Matches& matches, const Tuning& all, const gl::TextureRef& flow) {
+    const Level& level = matches.level;
+    const DensifyTuning& tuning = all.densify;
+    gpu.dispatch({
+        .label = "densify",
+        .shader = "flow/densify.comp",
+        .defines = {{"COVER", (int)all.cover}},
+        .resources = {samples("images", level.images), reads("patches", matches.patches),
+                      writes("flow", flow)},
+        .uniforms = {{"least_error", tuning.least_error},
+                     {"outside_error", tuning.outside_error},
+                     {"least_trust", tuning.least_trust},
+                     {"falloff", vec2(tuning.distance_falloff, tuning.contrast_falloff)}},
+        .included_uniforms = {level.uniforms(matches.direction)},
+        .extent = level.size(),
+    });
+}
+
+void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options, const Tuning& all,
+            int iterations, const gl::TextureRef& base, const gl::TextureRef& flow) {
+    const Level& level = matches.level;
+    const RefineTuning& tuning = all.refine;
+    const int halo = all.halo;
+    gpu.dispatch({
+        .label = "prewarp + derivatives + smoothness + equation setup + SOR + add flow",
+        .shader = "flow/refine.comp",
+        .defines = {{"HALO", halo}},
+        .resources = {samples("images", level.images), samples("patches", matches.patches),
+                      reads("base_flow", base), writes("flow", flow)},
+        .uniforms = {{"iterations", iterations},
+                     {"sweeps", tuning.sweeps},
+                     {"intensity_weight", options.intensity_weight},
+                     {"gradient_weight", options.gradient_weight},
+                     {"smoothness_weight", options.smoothness_weight},
+                     {"over_relaxation", tuning.over_relaxation},
+                     {"target_share", tuning.target_share},
+                     {"contrast_floor", tuning.contrast_floor},
+                     {"doubt", vec2(tuning.doubted_weight, tuning.half_trust)},
+                     {"edge_falloff", tuning.edge_falloff},
+                     {"smoothness_penalty", vec2(tuning.smoothness_epsilon, tuning.smoothness_concavity)},
+                     {"data_penalty", vec2(tuning.data_epsilon, tuning.data_concavity)},
+                     {"anchor", vec2(tuning.anchor, tuning.trusted_anchor)}},
+        .included_uniforms = {level.uniforms(matches.direction)},
+        .extent = level.size(),
+        .tile = {32 - 2 * halo, 32 - 2 * halo},
+    });
+}
+
+void upsample(gpu::Dispatcher& gpu, const Level& level, const gl::TextureRef& coarse,
+              const gl::TextureRef& flow) {
+    gpu.dispatch({
+        .label = "upsample",
+        .shader = "flow/upsample.comp",
+        .resources = {samples("coarse", coarse), writes("flow", flow)},
+        .uniforms = {{"scale", level.scale()},
+                     {"to_coarse", 1.0F / (level.scale() * Level::to_vec2(coarse.size))}},
+        .extent = flow.size,
+        .tile = {32, 32},
+    });
+}
+
+void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const ConfidenceTuning& tuning,
+                     const gl::TextureRef& forward_flow, const gl::TextureRef& backward_flow,
+                     const gl::TextureRef& confidence) {
+    const Level& level = matches.level;
+    const float cell_size = level.scale() * static_cast<float>(level.stride);
+    gpu.dispatch({
+        .label = "confidence",
+        .shader = "flow/confidence.comp",
+        .resources = {samples("forward", forward_flow), samples("backward", backward_flow),
+                      samples("patches", matches.patches), writes("confidence", confidence)},
+        .uniforms = {{"size", confidence.size},
+                     {"to_patches", 1.0F / (cell_size * Level::to_vec2(level.grid()))},
+                     {"tolerance", tuning.tolerance},
+                     {"boundary_weight", tuning.boundary_weight},
+                     {"boundary_reach", tuning.boundary_reach},
+                     {"half_trust", tuning.half_trust}},
+        .extent = confidence.size,
+    });
+}
+
+} // namespace parallax::flow

@@ -1,0 +1,29 @@
+// The stages that work on one direction's flow for every pixel, as GL_RG32F.
+#pragma once
+
+#include "flow/level.hpp"
+
+namespace parallax::flow {
+
+/// One direction of a level's finished patch field.
+struct Matches {
+    const Level& level;
+    gl::TextureRef patches;
+    Direction direction;
+};
+
+void densify(gpu::Dispatcher& gpu, const Matches& matches, const Tuning& tuning, const gl::TextureRef& flow);
+
+/// One warp, then `iterations` rounds of smoothness, equation setup and SOR.
+void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options, const Tuning& tuning,
+            int iterations, const gl::TextureRef& base, const gl::TextureRef& flow);
+
+void upsample(gpu::Dispatcher& gpu, const Level& level, const gl::TextureRef& coarse,
+              const gl::TextureRef& flow);
+
+/// From both directions' full-resolution flows.
+void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const ConfidenceTuning& tuning,
+                     const gl::TextureRef& forward_flow, const gl::TextureRef& backward_flow,
+                     const gl::TextureRef& confidence);
+
+} // namespace parallax::flow

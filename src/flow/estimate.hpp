@@ -1,0 +1,40 @@
+// The whole method: from a pyramid to full-resolution flow.
+#pragma once
+
+#include "flow/tuning.hpp"
+#include "imaging/pyramid.hpp"
+
+#include <parallax/flow.hpp>
+
+namespace parallax::flow {
+
+struct LevelRange {
+    int finest;
+    int coarsest;
+};
+
+LevelRange choose_levels(Size size, const FlowOptions& options);
+
+/// The patch field that the coarsest level starts from: one patch, at rest.
+gl::Texture make_still_field();
+
+struct Problem {
+    const imaging::Pyramid& pyramid;
+    /// The pyramid's layer that holds the first image.
+    int first_layer;
+    gl::TextureRef still_field;
+    /// Optional.
+    gl::TextureRef guess;
+};
+
+/// Full-resolution textures; all but `flow` are optional, and asking for them does not change it.
+struct Results {
+    gl::TextureRef flow;
+    gl::TextureRef backward;
+    gl::TextureRef confidence;
+};
+
+void estimate(gpu::Dispatcher& gpu, const Problem& problem, const FlowOptions& options,
+              const Results& results, const Tuning& tuning = {});
+
+} // namespace parallax::flow

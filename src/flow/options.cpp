@@ -1,0 +1,38 @@
+#include <parallax/flow.hpp>
+
+#include "core/fail.hpp"
+#include "imaging/pyramid.hpp"
+
+namespace parallax {
+
+FlowOptions::FlowOptions(Preset preset) {
+    switch (preset) {
+    case Preset::fast:
+        finest_level = 1;
+        finest_checked_level = 2;
+        propagation_rounds = 0;
+        return;
+    case Preset::balanced:
+        return;
+    }
+    refuse("there is no preset with the number ", static_cast<int>(preset));
+}
+
+void FlowOptions::validate() const {
+    constexpr int max_level = imaging::Pyramid::max_level;
+    require_range("the finest level", finest_level, 0, 8);
+    if (coarsest_level != -1)
+        require_range("the coarsest level", coarsest_level, finest_level, max_level);
+    require_range("the finest checked level", finest_checked_level, 0, max_level + 1);
+    require_range("the largest motion", max_motion, 0.0F, 16384.0F);
+    require_range("the patch size", patch_size, 4, 16);
+    require_range("the patch stride", patch_stride, 2, patch_size);
+    require_range("the search iterations", search_iterations, 0, 64);
+    require_range("the propagation rounds", propagation_rounds, 0, 8);
+    require_range("the refinement iterations", refinement_iterations, 0, 64);
+    require_range("the intensity weight", intensity_weight, 0.0F, 1000.0F);
+    require_range("the gradient weight", gradient_weight, 0.0F, 1000.0F);
+    require_range("the smoothness weight", smoothness_weight, 0.0F, 1000.0F);
+}
+
+} // namespace parallax

@@ -1,0 +1,152 @@
+#include <parallax/flow.hpp>
+
+#include "core/fail.hpp"
+#include "flow/estimate.hpp"
+#include "gpu/host_texture.hpp"
+
+#include <optional>
+
+namespace parallax {
+namespace {
+
+/// The caller's flow textures, checked.
+struct Textures {
+    Textures(const FlowTargets& targets, TextureView initial, TextureView first, TextureView second,
+             Size size)
+        : flow(gpu::inspect_texture(targets.flow, "the flow texture", GL_RG32F, size)),
+          backward(
+              gpu::inspect_optional_texture(targets.backward, "the backward flow texture", GL_RG32F, size)),
+          confidence(
+              gpu::inspect_optional_texture(targets.confidence, "the confidence texture", GL_R32F, size)),
+          guess(gpu::inspect_optional_texture(initial, "the initial flow", GL_RG32F, size)) {
+        gpu::require_distinct({targets.flow, targets.backward, targets.confidence}, {first, second});
+    }
+
+    gl::TextureRef flow, backward, confidence, guess;
+};
+
+} // namespace
+
+struct FlowPipeline::State {
+    Device device;
+    FlowOptions options;
+    gl::Texture still_field = flow::make_still_field();
+    gpu::Pool pool;
+    /// What the pool and the pyramid were made for.
+    Size size;
+    std::optional<imaging::Pyramid> pyramid;
+    /// The pyramid's layer with the frame last pushed.
+    std::optional<int> pushed_layer;
+
+    gpu::Dispatcher start_run() { return {*gpu::Context::of(device), pool, {"flow total"}}; }
+
+    void release() {
+        pushed_layer.reset();
+        pyramid.reset();
+        pool.release();
+    }
+
+    const imaging::Pyramid& pyramid_for(gpu::Dispatcher& gpu, Size wanted) {
+        if (!pyramid || wanted != size) {
+            release();
+            const flow::LevelRange levels = flow::choose_levels(wanted, options);
+            pyramid.emplace(gpu, wanted, levels.finest, levels.coarsest);
+            size = wanted;
+        }
+        return *pyramid;
+    }
+
+    void estimate(gpu::Dispatcher& gpu, const imaging::Pyramid& images, int first_layer,
+                  const Textures& textures) const {
+        const gpu::Output flow(gpu, textures.flow);
+        const gpu::Output backward(gpu, textures.backward);
+        const gpu::Output confidence(gpu, textures.confidence);
+        flow::estimate(gpu, {images, first_layer, still_field.ref(), textures.guess}, options,
+                       {flow, backward, confidence});
+        for (const gpu::Output* output : {&flow, &backward, &confidence})
+            output->deliver(gpu);
+    }
+};
+
+FlowPipeline::FlowPipeline(Device& device, const FlowOptions& options) {
+    options.validate();
+    gl::require_context();
+    state_ = std::make_unique<State>(State{device, options});
+}
+
+FlowPipeline::FlowPipeline(FlowPipeline&&) noexcept = default;
+FlowPipeline& FlowPipeline::operator=(FlowPipeline&&) noexcept = default;
+FlowPipeline::~FlowPipeline() = default;
+
+FlowPipeline::State& FlowPipeline::state() const {
+    if (!state_)
+        refuse("this FlowPipeline has been moved from");
+    return *state_;
+}
+
+const FlowOptions& FlowPipeline::options() const {
+    return state().options;
+}
+
+void FlowPipeline::set_options(const FlowOptions& options) {
+    options.validate();
+    if (options != state().options)
+        state().release();
+    state().options = options;
+}
+
+void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets& targets,
+                       TextureView initial) {
+    const imaging::Input first_input = imaging::inspect_input(first, "the first image");
+    const imaging::Input second_input = imaging::inspect_input(second, "the second image");
+    imaging::require_same_size(first_input, second_input);
+    const Textures textures(targets, initial, first, second, first_input.size);
+
+    gpu::Dispatcher gpu = state().start_run();
+    const imaging::Pyramid& pyramid = state().pyramid_for(gpu, first_input.size);
+    restart();
+    pyramid.build(gpu, first_input, second_input);
+    state().estimate(gpu, pyramid, 0, textures);
+}
+
+bool FlowPipeline::push(TextureView frame, const FlowTargets& targets, TextureView initial) {
+    const imaging::Input input = imaging::inspect_input(frame, "the frame");
+    const Textures textures(targets, initial, frame, {}, input.size);
+
+    gpu::Dispatcher gpu = state().start_run();
+    const imaging::Pyramid& pyramid = state().pyramid_for(gpu, input.size);
+    const std::optional<int> previous = state().pushed_layer;
+    const int layer = previous == 0 ? 1 : 0;
+    pyramid.build_layer(gpu, input, layer);
+    if (previous)
+        state().estimate(gpu, pyramid, *previous, textures);
+    state().pushed_layer = layer;
+    return previous.has_value();
+}
+
+void FlowPipeline::restart() {
+    state().pushed_layer.reset();
+}
+
+FlowImages FlowPipeline::run(const Image& first, const Image& second, const FlowRequest& request) {
+    Device& device = state().device;
+    const auto target = [&](bool wanted, int channels) {
+        return wanted ? device.create_texture(first.size(), channels, SampleType::f32) : Texture();
+    };
+    const auto result = [&](const Texture& texture) {
+        return texture.view() ? device.download(texture) : Image();
+    };
+
+    const Texture flow = target(true, 2);
+    const Texture backward = target(request.backward, 2);
+    const Texture confidence = target(request.confidence, 1);
+    run(device.upload(first), device.upload(second), {flow, backward, confidence},
+        request.initial ? device.upload(*request.initial) : Texture());
+    return {result(flow), result(backward), result(confidence)};
+}
+
+std::size_t FlowPipeline::gpu_memory_bytes() const {
+    return state().pool.bytes();
+}
+
+} // namespace parallax
