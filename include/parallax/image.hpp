@@ -1,7 +1,7 @@
 // Pictures and results in host memory.
 //
-// Ownership: an Image owns its samples and copies like a vector. Threading: as a vector; no GL context needed.
-// Row order: row 0 first, rows tightly packed, channels interleaved. Files put the top row in row 0.
+// Ownership: an Image owns its samples and copies like a vector. Threading: as a vector; no GL context
+// needed. Row order: row 0 first, rows tightly packed, channels interleaved. Files put the top row in row 0.
 // Units: pictures run from 0 (black) to 255, 65535 or 1.0 (white); flow and disparity are floats in pixels.
 #pragma once
 

@@ -43,9 +43,8 @@ private:
         bool written;
     };
     /// The most resources that one pass can have.
-    static constexpr std::size_t max_resources = gl::BindingGuard::texture_units +
-                                                 gl::BindingGuard::image_units +
-                                                 gl::BindingGuard::storage_units;
+    static constexpr std::size_t max_resources =
+        gl::BindingGuard::texture_units + gl::BindingGuard::image_units + gl::BindingGuard::storage_units;
 
     Use bind(const Parameter& parameter, const Resource& resource);
     void synchronise(std::span<const Use> uses);

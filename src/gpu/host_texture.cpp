@@ -51,7 +51,9 @@ gl::TextureRef inspect_optional_texture(TextureView view, std::string_view role,
 }
 
 int channel_count(const gl::TextureRef& texture) {
-    const auto has = [&](GLenum channel) { return gl::level_parameter(texture.id, texture.level, channel) > 0; };
+    const auto has = [&](GLenum channel) {
+        return gl::level_parameter(texture.id, texture.level, channel) > 0;
+    };
     if (has(GL_TEXTURE_BLUE_SIZE))
         return has(GL_TEXTURE_ALPHA_SIZE) ? 4 : 3;
     return has(GL_TEXTURE_GREEN_SIZE) ? 2 : 1;
@@ -61,7 +63,8 @@ void require_distinct(std::initializer_list<TextureView> outputs, std::initializ
     for (const TextureView output : outputs) {
         const auto same = [&](TextureView other) { return other.id == output.id; };
         if (output && std::count_if(outputs.begin(), outputs.end(), same) +
-                              std::count_if(inputs.begin(), inputs.end(), same) > 1)
+                              std::count_if(inputs.begin(), inputs.end(), same) >
+                          1)
             refuse("texture ", output.id, " is given twice; each output needs a texture of its own");
     }
 }

@@ -19,7 +19,9 @@ struct Layout {
     int channels;
     SampleType type;
 
-    GLenum pixel_format() const { return std::array<GLenum, 4>{GL_RED, GL_RG, GL_RGB, GL_RGBA}[channels - 1]; }
+    GLenum pixel_format() const {
+        return std::array<GLenum, 4>{GL_RED, GL_RG, GL_RGB, GL_RGBA}[channels - 1];
+    }
     GLenum pixel_type() const { return by_type<GLenum>({GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT}); }
     GLenum texture_format() const {
         return by_type<std::array<GLenum, 4>>({{{GL_R8, GL_RG8, GL_RGB8, GL_RGBA8},
@@ -97,7 +99,8 @@ bool Download::ready() const {
 Image Download::image() const {
     const auto& [layout, buffer, fence] = state();
     Image image(layout.size, layout.channels, layout.type);
-    glGetNamedBufferSubData(buffer.ref().id, 0, static_cast<GLsizeiptr>(layout.bytes()), image.bytes().data());
+    glGetNamedBufferSubData(buffer.ref().id, 0, static_cast<GLsizeiptr>(layout.bytes()),
+                            image.bytes().data());
     return image;
 }
 

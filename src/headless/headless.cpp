@@ -13,8 +13,9 @@
 namespace parallax {
 namespace {
 
-constexpr std::string_view install_advice = "install your GPU's OpenGL driver, or Mesa (on Debian and Ubuntu: "
-                                            "apt install libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri)";
+constexpr std::string_view install_advice =
+    "install your GPU's OpenGL driver, or Mesa (on Debian and Ubuntu: "
+    "apt install libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri)";
 
 // libepoxy aborts when a library that it needs is missing.
 bool loaders_are_installed() {
@@ -40,7 +41,7 @@ std::vector<EGLDisplay> device_displays() {
         devices.resize(count);
         std::stable_partition(devices.begin(), devices.end(), [](EGLDeviceEXT device) {
             return !lists_extension(eglQueryDeviceStringEXT(device, EGL_EXTENSIONS),
-                                              "EGL_MESA_device_software");
+                                    "EGL_MESA_device_software");
         });
         for (EGLDeviceEXT device : devices)
             displays.push_back(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
@@ -53,10 +54,15 @@ class EglContext {
 public:
     /// Current on return, if it is `valid()`.
     explicit EglContext(EGLDisplay display) : display_(display) {
-        constexpr std::array<EGLint, 7> attributes{
-            EGL_CONTEXT_MAJOR_VERSION,           4,       EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-        if (display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr) && eglBindAPI(EGL_OPENGL_API))
+        constexpr std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                                   4,
+                                                   EGL_CONTEXT_MINOR_VERSION,
+                                                   5,
+                                                   EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                                   EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                                   EGL_NONE};
+        if (display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr) &&
+            eglBindAPI(EGL_OPENGL_API))
             context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
         valid_ = context_ != EGL_NO_CONTEXT && make_current();
     }
@@ -72,7 +78,8 @@ public:
 
     bool valid() const { return valid_; }
     bool make_current() const {
-        return eglBindAPI(EGL_OPENGL_API) && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_);
+        return eglBindAPI(EGL_OPENGL_API) &&
+               eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_);
     }
 
 private:
