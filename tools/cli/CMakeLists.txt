@@ -7,6 +7,7 @@ add_executable(parallax_cli
     convert_command.cpp
     eval_command.cpp
     files.cpp
+    flow_command.cpp
     info_command.cpp
     main.cpp
     parser.cpp

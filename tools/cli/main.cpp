@@ -8,9 +8,11 @@ int main(int argc, char** argv) {
     using namespace parallax::tools;
     try {
         std::vector<Command> commands;
+        commands.push_back(flow_command());
         commands.push_back(eval_command());
         commands.push_back(convert_command());
         commands.push_back(info_command());
+        commands.push_back(bench_flow_command());
         parse_and_run(commands, argc, argv);
         if (!std::cout.flush())
             reject("cannot write to standard output");
