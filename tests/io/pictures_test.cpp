@@ -108,6 +108,28 @@ TEST_CASE("TIFF drops alpha and turns a negative round") {
           image_of({2, 1}, 1, Words{65535, 65500}));
 }
 
+TEST_CASE("the reference files, where they are at hand") {
+    const std::filesystem::path formats = "../shared/data/formats";
+    if (!exists(formats)) {
+        WARN("skipped: there is no " << formats);
+        return;
+    }
+    for (const auto& entry : std::filesystem::directory_iterator(formats / "pngsuite")) {
+        const std::filesystem::path& path = entry.path();
+        std::string name = path.filename();
+        CAPTURE(name);
+        // The fourth letter marks the interlaced twin of a file.
+        if (name.starts_with("basi") || (name.starts_with('s') && name[3] == 'i'))
+            CHECK(io::read_picture(path) == io::read_picture(path.parent_path() / name.replace(3, 1, "n")));
+        else if (name.ends_with(".png"))
+            CHECK_NOTHROW(io::read_picture(path));
+    }
+    const auto read = [&](const std::string& name) { return io::read_picture(formats / "jpeg" / name); };
+    CHECK(largest_difference(read("jpg-cmyk-1.jpg"), read("jpg-cmyk-1.png")) <= 2);
+    CHECK(largest_difference(read("jpg-progressive.jpg"), read("jpg-progressive.png")) <= 2);
+    CHECK(read("Landscape_6.jpg").size() == read("Landscape_1.jpg").size());
+}
+
 template <class A, class B>
 std::pair<Image, Image> pair_of(const std::vector<A>& a, const std::vector<B>& b) {
     const Folder folder;

@@ -35,6 +35,17 @@ OptionGroup tuning_options(std::string title, std::vector<Option> leading, const
     return {std::move(title), std::move(leading)};
 }
 
+/// The library speaks of patch_size, or of "the patch size", where the user typed --patch-size.
+inline std::string in_terms_of_flag(std::string message, const std::string& flag) {
+    std::string name = flag.substr(2);
+    std::ranges::replace(name, '-', '_');
+    if (const std::size_t at = message.find(name); at != std::string::npos && name != flag.substr(2))
+        return message.replace(at, name.size(), flag);
+    name = "the " + name;
+    std::ranges::replace(name, '_', ' ');
+    return message.starts_with(name + " must") ? message.replace(0, name.size(), flag) : message;
+}
+
 /// `options` with every flag that was given, validated.
 template <class Options>
 Options tuned(Options options, const Parameters<Options>& table, const Arguments& arguments) {
@@ -47,15 +58,9 @@ Options tuned(Options options, const Parameters<Options>& table, const Arguments
     try {
         options.validate();
     } catch (const Error& error) {
-        // The library speaks of patch_size; the user typed --patch-size.
         std::string message = error.what();
-        for (const Parameter<Options>& row : table) {
-            std::string member = row.flag.substr(2);
-            std::ranges::replace(member, '-', '_');
-            if (const std::size_t at = message.find(member);
-                at != message.npos && member != row.flag.substr(2))
-                message.replace(at, member.size(), row.flag);
-        }
+        for (const Parameter<Options>& row : table)
+            message = in_terms_of_flag(message, row.flag);
         reject(message);
     }
     return options;

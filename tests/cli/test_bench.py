@@ -1,0 +1,27 @@
+from harness import CommandTest, write_texture
+
+BENCH = ("bench", "flow", "a.pgm", "a.pgm", "--preset", "fast")
+
+
+class BenchTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        write_texture("a.pgm", white=65535)
+
+    def test_figures(self):
+        figures = self.figures(*BENCH)
+        self.assertEqual(figures["renderer"], self.figures("info")["devices"][0]["renderer"])
+        self.assertEqual((figures["width"], figures["height"], figures["runs"]), (96, 64, 50))
+        self.assertTrue(0 < figures["median_ms"] <= figures["wall_ms"])
+        self.assertNotIn("timing", figures)
+
+    def test_resized_with_a_tree(self):
+        figures = self.figures(*BENCH, "--size", "201x99", "--runs", 3, "--timing")
+        self.assertEqual((figures["width"], figures["height"], figures["runs"]), (201, 99, 3))
+        self.assertGreater(figures["gpu_memory_bytes"], 201 * 99 * (1 + 1 + 8))
+        self.assertTrue(any(level["children"] for level in figures["timing"]["children"]))
+
+    def test_refusals(self):
+        for size in ["100", "0x5", "5x", "20000x5", "16000x16000"]:
+            self.refuses(*BENCH, "--size", size, saying=["--size"])
+        self.refuses(*BENCH, "--runs", 0, saying=["--runs"])
