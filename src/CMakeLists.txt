@@ -12,6 +12,7 @@ add_subdirectory(gl)
 add_subdirectory(gpu)
 add_subdirectory(imaging)
 add_subdirectory(flow)
+add_subdirectory(stereo)
 
 add_subdirectory(headless)
 if(PARALLAX_BUILD_IO OR PARALLAX_BUILD_TOOLS OR PARALLAX_BUILD_TESTS)

@@ -11,8 +11,11 @@ add_executable(parallax_cli
     info_command.cpp
     main.cpp
     parser.cpp
+    refine_command.cpp
     report.cpp
-    session.cpp)
+    session.cpp
+    stereo_command.cpp
+    stereo_options.cpp)
 parallax_target_defaults(parallax_cli)
 set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)
 target_link_libraries(parallax_cli PRIVATE

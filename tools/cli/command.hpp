@@ -40,6 +40,9 @@ void parse_and_run(const std::vector<Command>& commands, int argc, const char* c
 
 Command flow_command();
 Command bench_flow_command();
+Command stereo_command();
+Command bench_stereo_command();
+Command refine_command();
 Command eval_command();
 Command convert_command();
 Command info_command();

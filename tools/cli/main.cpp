@@ -9,6 +9,9 @@ int main(int argc, char** argv) {
     try {
         std::vector<Command> commands;
         commands.push_back(flow_command());
+        commands.push_back(stereo_command());
+        commands.push_back(refine_command());
+        commands.push_back(bench_stereo_command());
         commands.push_back(eval_command());
         commands.push_back(convert_command());
         commands.push_back(info_command());

@@ -1,0 +1,157 @@
+// Belief propagation (Felzenszwalb, Huttenlocher): the pixels of one colour of a checkerboard send their four
+// messages; or with CONCLUDE, every pixel writes its belief. A team of lanes has one pixel, with WORDS words of
+// four cells in each lane. A vec4 of one cell holds the four directions.
+// variant: LANES=32 WORDS=2 FINEST=1 CONCLUDE=0 FLOAT_MESSAGES=0
+// variant: LANES=128 WORDS=4 FINEST=0 CONCLUDE=0 FLOAT_MESSAGES=1
+// variant: LANES=4 WORDS=1 FINEST=1 CONCLUDE=1 FLOAT_MESSAGES=0
+#pragma optionNV(unroll all)
+#include "stereo/belief_data.glsl"
+#include "stereo/guide.glsl"
+#include "stereo/paths.glsl"
+
+vec4 least_of(vec4 a, vec4 b) {
+    return min(a, b);
+}
+
+#define LANE_VALUE vec4
+#include "stereo/lanes.glsl"
+
+uniform sampler2D guide;
+uniform int level;
+uniform int parity;
+// Where the incoming messages are: 0 at this level, 1 at the coarser one, and -1 nowhere yet.
+uniform int source_shift;
+uniform float step_penalty;
+uniform float jump_penalty;
+uniform float edge_contrast;
+// How many lanes away a cell can still be cheaper to step from than to jump from.
+uniform int lane_reach;
+// From a belief to a result.
+uniform float gain;
+
+#if FLOAT_MESSAGES
+#define Message vec4
+#define encode(values) (values)
+#define decode(message) (message)
+#else
+#define Message uvec2
+uniform float message_scale;
+
+uvec2 encode(vec4 values) {
+    precise vec4 rounded = fma(values, vec4(message_scale), vec4(rounding_offset));
+    uvec4 bits = floatBitsToUint(rounded);
+    return bitfieldInsert(bits.xz, bits.yw, 16, 16);
+}
+
+vec4 decode(uvec2 message) {
+    return vec4(message & 0xffffu, message >> 16).xzyw * (1.0 / message_scale);
+}
+#endif
+
+// What each pixel has received: by pixel, direction of the sender, word within the lane, and lane.
+layout(std430) readonly buffer Incoming { Message incoming[]; };
+#if CONCLUDE
+layout(std430) restrict writeonly buffer Beliefs { uint beliefs[]; };
+#else
+layout(std430) writeonly buffer Outgoing { Message outgoing[]; };
+#endif
+
+const int cells = 4 * WORDS;
+const float never = 1e9;
+
+int message_index(ivec2 position, int width, int direction, int word) {
+    return (((position.y * width + position.x) * 4 + direction) * WORDS + word) * (depth / cells) + lane_index();
+}
+
+float belief[cells];
+vec4 messages[cells];
+
+void receive(ivec2 position, bool wanted) {
+    int shift = max(source_shift, 0);
+    ivec2 source = position >> shift;
+    ivec2 source_size = (size + shift) >> shift;
+    for (int word = 0; word < WORDS; ++word) {
+        int first_cell = lane_index() * cells + 4 * word;
+        vec4 data = wanted ? data_term(position, first_cell / 4) : vec4(0.0);
+        mat4 received = mat4(0.0);
+        for (int direction = 0; direction < 4; ++direction)
+            if (wanted && source_shift >= 0 && inside(source + path_direction(direction), source_size))
+                received[direction] = decode(incoming[message_index(source, source_size.x, direction, word)]);
+        received = transpose(received);
+        for (int k = 0; k < 4; ++k) {
+            vec4 four = received[k];
+            messages[4 * word + k] = four;
+            belief[4 * word + k] = first_cell + k < count ? data[k] + (four.x + four.y) + (four.z + four.w) : never;
+        }
+    }
+}
+
+vec4 jump_penalties(ivec2 position) {
+    ivec3 colour = guide_levels(guide, origin + (position << level));
+    vec4 edges;
+    for (int direction = 0; direction < 4; ++direction)
+        edges[direction] =
+            largest_step(colour, guide_levels(guide, origin + ((position + path_direction(direction)) << level)));
+    return max(jump_penalty * edge_contrast / (edge_contrast + edges), step_penalty);
+}
+
+// The distance transform runs up and down each lane's own cells, and then takes in the ends of other lanes.
+void compose_messages(vec4 jumps) {
+    vec4 least = vec4(never);
+    for (int i = 0; i < cells; ++i) {
+        messages[i] = belief[i] - messages[i];
+        least = min(least, messages[i]);
+    }
+    for (int i = 1; i < cells; ++i)
+        messages[i] = min(messages[i], messages[i - 1] + step_penalty);
+    for (int i = cells - 2; i >= 0; --i)
+        messages[i] = min(messages[i], messages[i + 1] + step_penalty);
+
+    least = trade(messages[0], messages[cells - 1], least);
+    vec4 below = vec4(never);
+    vec4 above = vec4(never);
+    for (int distance = 1; distance <= lane_reach; ++distance) {
+        float climb = step_penalty * float((distance - 1) * cells + 1);
+        vec4 last = last_of_lane_below(distance) + climb;
+        vec4 first = first_of_lane_above(distance) + climb;
+        below = lane_index() >= distance ? min(below, last) : below;
+        above = lane_index() + distance < LANES ? min(above, first) : above;
+    }
+    for (int i = 0; i < cells; ++i) {
+        vec4 outside = min(below + step_penalty * float(i), above + step_penalty * float(cells - 1 - i));
+        messages[i] = min(min(messages[i], outside) - least, jumps);
+    }
+}
+
+void main() {
+    ivec2 position = ivec2(team_index(), gl_WorkGroupID.y);
+#if !CONCLUDE
+    position.x = 2 * position.x + ((position.y + parity) & 1);
+#endif
+    bool wanted = position.x < size.x && lane_index() * cells < depth;
+    receive(position, wanted);
+
+#if CONCLUDE
+    float least = never;
+    for (int i = 0; i < cells; ++i)
+        least = min(least, belief[i]);
+    // Leave the upper half of a byte to the rivals, however dear the winner is.
+    float excess = max(gain * trade(vec4(0.0), vec4(0.0), vec4(least)).x - 127.0, 0.0);
+    for (int word = 0; word < WORDS; ++word) {
+        vec4 four = vec4(belief[4 * word], belief[4 * word + 1], belief[4 * word + 2], belief[4 * word + 3]);
+        if (wanted)
+            beliefs[volume_index(position, 4, lane_index() * WORDS + word)] = pack_cells(gain * four - excess);
+    }
+#else
+    compose_messages(jump_penalties(position));
+    for (int word = 0; word < WORDS; ++word) {
+        mat4 sent = transpose(
+            mat4(messages[4 * word], messages[4 * word + 1], messages[4 * word + 2], messages[4 * word + 3]));
+        for (int direction = 0; direction < 4; ++direction) {
+            ivec2 neighbour = position + path_direction(direction);
+            if (wanted && inside(neighbour, size))
+                outgoing[message_index(neighbour, size.x, direction ^ 1, word)] = encode(sent[direction]);
+        }
+    }
+#endif
+}

@@ -1,0 +1,141 @@
+// Block matching without a volume. A workgroup has 128 columns of 15 rows, and takes 8 disparities a round:
+// first each invocation slides the window's height down one column, for 4 disparities in the bytes of a word;
+// then each slides its width along 8 pixels of a row, whose contests stay in its registers.
+// WIDE_SUMS is for windows whose sums can pass 16 bits.
+// variant: WINDOW=11 WIDE_SUMS=0 RIGHT_KEYS=1 MARGINS=1
+// variant: WINDOW=51 WIDE_SUMS=1 RIGHT_KEYS=0 MARGINS=0
+#pragma optionNV(unroll all)
+uniform int minimum;
+uniform int count;
+#include "stereo/winner.glsl"
+
+layout(local_size_x = 256) in;
+
+uniform usampler2D left_responses;
+uniform usampler2D right_responses;
+uniform int texture_threshold;
+
+const int rows = 15;
+const int columns = 128;
+const int run = 8;
+const int runs = (columns - WINDOW + 1) / run;
+const int tall = rows + WINDOW - 1;
+
+// Disparities 0 and 2, 1 and 3, 4 and 6, 5 and 7 as pairs of 16 bits. The odd row length spreads the banks.
+shared uvec4 column_sums[rows][columns + 1];
+
+// Of four bytes below 127 each; the high bits of the result are to be ignored.
+uint absolute_differences(uint a_with_high_bits, uint b) {
+    uint raised = a_with_high_bits - b;
+    uint negative = (~raised >> 7) & 0x01010101u;
+    return (raised ^ (negative * 0xffu)) + negative;
+}
+
+uint lefts[tall];
+
+void sum_column(int column, int word, ivec2 right_start) {
+    uvec2 differences[tall];
+    uvec2 sum = uvec2(0u);
+    for (int y = 0; y < tall; ++y) {
+        uint bytes = absolute_differences(lefts[y], texelFetch(right_responses, right_start + ivec2(0, y), 0).x);
+        differences[y] = uvec2(bytes, bytes >> 8) & 0x007f007fu;
+        sum += differences[y];
+        if (y >= WINDOW - 1) {
+            int row = max(y - WINDOW + 1, 0);
+            if (word == 0)
+                column_sums[row][column].xy = sum;
+            else
+                column_sums[row][column].zw = sum;
+            sum -= differences[row];
+        }
+    }
+}
+
+struct WindowSums {
+    uvec4 pairs;
+    // Once the low halves may carry into the high ones, those need a sum of their own.
+    uvec4 highs;
+};
+
+void add(inout WindowSums sums, uvec4 pairs, uint sign) {
+    sums.pairs += sign * pairs;
+    sums.highs += sign * (pairs >> 16);
+}
+
+uint window_sum(WindowSums sums, int disparity) {
+    int pair = 2 * (disparity / 4) + (disparity & 1);
+#if WIDE_SUMS
+    return (disparity & 2) != 0 ? sums.highs[pair] : sums.pairs[pair] - (sums.highs[pair] << 16);
+#else
+    return (disparity & 2) != 0 ? sums.pairs[pair] >> 16 : sums.pairs[pair] & 0xffffu;
+#endif
+}
+
+WindowSums first_window(int row, int first_column) {
+    WindowSums sums = WindowSums(uvec4(0u), uvec4(0u));
+    for (int x = 0; x < WINDOW - 1; ++x)
+        add(sums, column_sums[row][first_column + x], 1u);
+    return sums;
+}
+
+void main() {
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(runs * run, rows);
+    int last_x = textureSize(left_responses, 0).x - 1;
+    int column = int(gl_LocalInvocationIndex % columns);
+    int word = int(gl_LocalInvocationIndex / columns);
+    int left_x = corner.x + column - WINDOW / 2;
+    for (int y = 0; y < tall; ++y) {
+        uint response = texelFetch(left_responses, ivec2(clamp(left_x, 0, last_x), corner.y + y), 0).x;
+        lefts[y] = (response & 0xffu) * 0x01010101u | 0x80808080u;
+    }
+
+    int row = int(gl_LocalInvocationIndex % 16u);
+    int first_column = int(gl_LocalInvocationIndex / 16u) * run;
+    bool has_run = row < rows && first_column < runs * run;
+
+    // Column 0 has no response, so matching against it measures the texture.
+    uint textured = 0u;
+    sum_column(column, word, ivec2(0, corner.y));
+    barrier();
+    if (has_run) {
+        WindowSums sums = first_window(row, first_column);
+        for (int x = 0; x < run; ++x) {
+            add(sums, column_sums[row][first_column + x + WINDOW - 1], 1u);
+            textured |= window_sum(sums, 0) >= uint(texture_threshold) ? 1u << x : 0u;
+            add(sums, column_sums[row][first_column + x], ~0u);
+        }
+    }
+
+    Contest contests[run];
+    for (int x = 0; x < run; ++x)
+        contests[x] = no_contest;
+    for (int first = 0; first < count; first += 8) {
+        barrier();
+        sum_column(column, word, ivec2(clamp(left_x - minimum - first - 4 * word, 0, last_x), corner.y));
+        barrier();
+        if (!has_run)
+            continue;
+        WindowSums sums = first_window(row, first_column);
+        for (int x = 0; x < run; ++x) {
+            add(sums, column_sums[row][first_column + x + WINDOW - 1], 1u);
+            for (int d = 0; d < 8; ++d) {
+                uint index = first + d < count ? uint(first + d) : 0x80000000u;
+                consider(contests[x], (window_sum(sums, d) << index_bits) + index);
+            }
+            add(sums, column_sums[row][first_column + x], ~0u);
+        }
+    }
+
+    for (int x = 0; x < run; ++x) {
+        ivec2 position = corner + ivec2(first_column + x, row);
+        if (has_run && inside(position, imageSize(disparities)) &&
+            conclude(contests[x], position, (textured >> x & 1u) != 0u)) {
+#if RIGHT_KEYS
+            // Only winners compete for the right image's pixels.
+            ivec2 match = position - ivec2(minimum + int(contests[x].best & index_mask), 0);
+            if (inside(match, imageSize(right_keys)))
+                imageAtomicMin(right_keys, match, contests[x].best);
+#endif
+        }
+    }
+}

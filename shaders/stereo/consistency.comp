@@ -1,0 +1,44 @@
+// The left-right check, against the keys of a selection or against a map of the right image.
+// variant: FROM_KEYS=0
+// variant: FROM_KEYS=1
+#include "stereo/disparity.glsl"
+
+layout(local_size_x = 32, local_size_y = 8) in;
+
+uniform sampler2D source;
+uniform float tolerance;
+// The maps have a point for every `stride` pixels.
+uniform int stride;
+layout(r32f) uniform writeonly image2D target;
+
+#if FROM_KEYS
+uniform usampler2D right_view;
+uniform int minimum;
+
+bool agrees(float disparity, ivec2 match) {
+    // Keys have whole disparities.
+    return abs(ceil(disparity - 0.5) - float(minimum + int(texelFetch(right_view, match, 0).x & index_mask))) <=
+           tolerance;
+}
+#else
+uniform sampler2D right_view;
+
+bool agrees(float disparity, ivec2 match) {
+    float other = texelFetch(right_view, match, 0).x;
+    return is_finite(other) && abs(disparity - other) <= tolerance;
+}
+#endif
+
+void main() {
+    ivec2 position = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = imageSize(target);
+    if (!inside(position, size))
+        return;
+    float disparity = texelFetch(source, position, 0).x;
+    bool kept = is_finite(disparity) && abs(disparity) < 1e6;
+    if (kept) {
+        ivec2 match = ivec2((stride * position.x - int(ceil(disparity - 0.5))) >> (stride - 1), position.y);
+        kept = inside(match, size) && agrees(disparity, match);
+    }
+    imageStore(target, position, vec4(kept ? disparity : unknown));
+}

@@ -1,0 +1,45 @@
+// The matching costs: what each keeps of a pixel, and how it compares two pixels.
+// Every cost is a weighted sum of the terms that CENSUS_X, CENSUS_Y, COLOUR and INTERVAL switch on.
+#define CENSUS_BITS (CENSUS_X * CENSUS_Y - 1)
+
+struct Feature {
+    uvec2 census;
+    // For COLOUR the channels and the gradient; for INTERVAL the luma, and its bounds within half a pixel.
+    vec4 levels;
+};
+
+uvec4 pack_feature(Feature feature) {
+    return uvec4(feature.census, packHalf2x16(feature.levels.xy), packHalf2x16(feature.levels.zw));
+}
+
+Feature unpack_feature(uvec4 words) {
+    return Feature(words.xy, vec4(unpackHalf2x16(words.z), unpackHalf2x16(words.w)));
+}
+
+// Of the census bits, the summed channel differences (or the luma's), and the gradient.
+uniform vec4 term_weights;
+uniform vec2 term_limits;
+
+float matching_cost(Feature left, Feature right) {
+    float cost = 0.0;
+#if CENSUS_BITS > 0
+    int bits = bitCount(left.census.x ^ right.census.x);
+#if CENSUS_BITS > 32
+    bits += bitCount(left.census.y ^ right.census.y);
+#endif
+    // A conversion would queue behind bitCount for the GPU's slowest unit.
+    precise float distance = intBitsToFloat(0x4b000000 + bits) - 8388608.0;
+    cost = term_weights.x * distance;
+#endif
+#if COLOUR
+    vec4 difference = abs(left.levels - right.levels);
+    cost += term_weights.y * min(difference.r + difference.g + difference.b, term_limits.x);
+    cost += term_weights.z * min(difference.w, term_limits.y);
+#endif
+#if INTERVAL
+    float left_gap = max(left.levels.x - right.levels.z, right.levels.y - left.levels.x);
+    float right_gap = max(right.levels.x - left.levels.z, left.levels.y - right.levels.x);
+    cost += term_weights.y * clamp(min(left_gap, right_gap), 0.0, term_limits.x);
+#endif
+    return cost;
+}

@@ -1,0 +1,65 @@
+// LANES consecutive invocations share out one pixel's disparities, and trade values of type LANE_VALUE: by
+// shuffles where they lie within one subgroup, else through shared memory. The includer defines
+//     LANE_VALUE least_of(LANE_VALUE a, LANE_VALUE b)
+// and calls these functions in uniform control flow.
+const int group_size = LANES > 64 ? LANES : 64;
+layout(local_size_x = group_size) in;
+
+int lane_index() {
+    return int(gl_LocalInvocationIndex % LANES);
+}
+
+// Which of the dispatch's teams of lanes this is, along x.
+int team_index() {
+    return int(gl_GlobalInvocationID.x / LANES);
+}
+
+#if HAS_SUBGROUPS && LANES <= 32
+
+LANE_VALUE own_first, own_last;
+
+// Offers the values at the ends of this lane's cells, and returns the least that any lane has.
+LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
+    own_first = first;
+    own_last = last;
+    for (uint distance = 1u; distance < LANES; distance *= 2u)
+        least = least_of(least, subgroupShuffleXor(least, distance));
+    return least;
+}
+
+// These return anything if the team has no such lane.
+LANE_VALUE last_of_lane_below(int distance) {
+    return subgroupShuffleUp(own_last, uint(distance));
+}
+
+LANE_VALUE first_of_lane_above(int distance) {
+    return subgroupShuffleDown(own_first, uint(distance));
+}
+
+#else
+
+// Trades alternate between two halves, so that one barrier each is enough.
+shared LANE_VALUE firsts[2 * group_size], lasts[2 * group_size], leasts[2 * group_size];
+int trade_half = 0;
+
+LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
+    trade_half ^= group_size;
+    int slot = trade_half + int(gl_LocalInvocationIndex);
+    firsts[slot] = first;
+    lasts[slot] = last;
+    leasts[slot] = least;
+    barrier();
+    for (int other = 1; other < LANES; ++other)
+        least = least_of(least, leasts[slot ^ other]);
+    return least;
+}
+
+LANE_VALUE last_of_lane_below(int distance) {
+    return lasts[trade_half + max(int(gl_LocalInvocationIndex) - distance, 0)];
+}
+
+LANE_VALUE first_of_lane_above(int distance) {
+    return firsts[trade_half + min(int(gl_LocalInvocationIndex) + distance, group_size - 1)];
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "stereo/stages.hpp"
+
+namespace parallax::stereo {
+namespace {
+
+using gpu::reads;
+using gpu::writes;
+
+// What a match outside the right image costs: more than most true matches, and less than most false ones.
+constexpr float neutral_cost = 0.3F;
+
+/// Any cost as a weighted sum of the terms in cost.glsl.
+struct Terms {
+    Size census{1, 1};
+    bool colour = false;
+    bool interval = false;
+    glm::vec4 weights{0};
+    glm::vec2 limits{0};
+};
+
+Terms terms_of(const ColourGradientCost& cost) {
+    const glm::vec2 limits{3 * cost.colour_limit, cost.gradient_limit};
+    return {.colour = true,
+            .weights = {0, (1 - cost.gradient_share) / limits.x, cost.gradient_share / limits.y, 0},
+            .limits = limits};
+}
+
+Terms terms_of(const ColourCost& cost) {
+    return terms_of(ColourGradientCost{.colour_limit = cost.limit, .gradient_share = 0});
+}
+
+Terms terms_of(const BirchfieldTomasiCost& cost) {
+    return {.interval = true, .weights = {0, 1 / cost.limit, 0, 0}, .limits = {cost.limit, 0}};
+}
+
+Terms terms_of(const CensusCost& cost) {
+    return {.census = cost.window, .weights = {1 / static_cast<float>(cost.window.area() - 1), 0, 0, 0}};
+}
+
+Terms terms_of(const CensusColourCost& cost) {
+    Terms terms = terms_of(cost.colour);
+    terms.census = cost.census.window;
+    terms.weights =
+        (1 - cost.census_share) * terms.weights + cost.census_share * terms_of(cost.census).weights;
+    return terms;
+}
+
+Size feature_band(const VolumeShape& shape, int image_width, int stride) {
+    return {image_width, shape.size.height * stride};
+}
+
+gpu::TextureLease describe(gpu::Dispatcher& gpu, const Terms& terms, const imaging::Input& picture,
+                           const VolumeShape& shape, int stride) {
+    auto features = gpu.texture(GL_RGBA32UI, feature_band(shape, picture.size.width, stride));
+    gpu.dispatch({
+        .label = "features",
+        .shader = "stereo/features.comp",
+        .defines = {{"CENSUS_X", terms.census.width},
+                    {"CENSUS_Y", terms.census.height},
+                    {"COLOUR", terms.colour},
+                    {"INTERVAL", terms.interval}},
+        .resources = {reads("picture", picture), writes("features", features)},
+        .uniforms = {{"encoding", picture.encoding}, {"first_row", shape.origin.y * stride}},
+        .extent = features.size,
+        .tile = {32, 16},
+    });
+    return features;
+}
+
+} // namespace
+
+gpu::TextureLease make_guide(gpu::Dispatcher& gpu, const imaging::Input& picture, int factor) {
+    auto guide = gpu.texture(GL_RGBA8, ceil_div(picture.size, factor));
+    gpu.dispatch({
+        .label = "guide",
+        .shader = "stereo/guide.comp",
+        .defines = {{"FACTOR", factor}},
+        .resources = {reads("picture", picture), writes("guide", guide)},
+        .uniforms = {{"encoding", picture.encoding}},
+        .extent = guide.size,
+    });
+    return guide;
+}
+
+Volume compute_costs(gpu::Dispatcher& gpu, const Cost& cost, const Pair& pair, const VolumeShape& shape,
+                     int stride, float unit) {
+    const auto timed = gpu.scope({"cost"});
+    const Terms terms = std::visit([](const auto& choice) { return terms_of(choice); }, cost);
+    const auto left = describe(gpu, terms, pair.left, shape, stride);
+    const auto right = describe(gpu, terms, pair.right, shape, stride);
+
+    Volume costs(gpu, shape);
+    const int words = shape.depth() / 4;
+    // The widest team that leaves at most a quarter of its lanes idle.
+    int word_lanes = 32;
+    while (ceil_div(words, word_lanes) * word_lanes * 3 > words * 4)
+        word_lanes /= 2;
+    const float pixel_unit = unit / static_cast<float>(stride * stride);
+    gpu.dispatch({
+        .label = "compare",
+        .shader = "stereo/cost.comp",
+        .defines = {{"CENSUS_X", terms.census.width},
+                    {"CENSUS_Y", terms.census.height},
+                    {"COLOUR", terms.colour},
+                    {"INTERVAL", terms.interval},
+                    {"STRIDE", stride},
+                    {"WORD_LANES", word_lanes}},
+        .resources = {reads("left_features", left), reads("right_features", right),
+                      writes("Costs", costs.bytes)},
+        .uniforms = {{"term_weights", pixel_unit * terms.weights},
+                     {"term_limits", terms.limits},
+                     {"neutral_cost", pixel_unit * neutral_cost}},
+        .included_uniforms = {shape.uniforms()},
+        .extent = {shape.size, words},
+        .tile = {8 * 256 / word_lanes / stride, 1, word_lanes},
+    });
+    return costs;
+}
+
+void add_cost_footprint(Footprint& footprint, const VolumeShape& shape, int image_width, int stride) {
+    footprint.total += 2 * sizeof(glm::uvec4) * feature_band(shape, image_width, stride).area();
+    footprint.add_buffers(shape.cells());
+}
+
+} // namespace parallax::stereo

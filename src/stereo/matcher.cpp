@@ -1,0 +1,168 @@
+#include "stereo/matcher.hpp"
+
+#include "core/fail.hpp"
+#include "core/overloaded.hpp"
+#include "stereo/refinement.hpp"
+#include "stereo/tiling.hpp"
+
+#include <utility>
+
+namespace parallax::stereo {
+namespace {
+
+using gpu::TextureLease;
+
+// Scratch outside the matcher, at four bytes each: two guides, two maps, margins, keys, the islands' labels
+// and areas, stand-ins for two targets, and a word for each row.
+std::size_t map_bytes(Size size) {
+    return 4 * (10 * size.area() + size.height);
+}
+
+/// Hands a map from stage to stage through scratch textures, and lets the last stage write the target.
+class Relay {
+public:
+    Relay(gpu::Dispatcher& gpu, const gl::TextureRef& start, const gl::TextureRef& target, int stages)
+        : gpu_(gpu), latest_(start), target_(target), size_(start.size), stages_left_(stages) {}
+
+    const gl::TextureRef& latest() const { return latest_; }
+
+    /// What the next stage reads and writes.
+    Maps next() {
+        source_ = std::exchange(written_, {});
+        if (--stages_left_ > 0)
+            written_ = gpu_.texture(GL_R32F, size_);
+        const gl::TextureRef source = std::exchange(latest_, written_ ? written_ : target_);
+        return {source, latest_};
+    }
+
+private:
+    gpu::Dispatcher& gpu_;
+    gl::TextureRef latest_;
+    gl::TextureRef target_;
+    Size size_;
+    int stages_left_;
+    TextureLease source_;
+    TextureLease written_;
+};
+
+int stage_count(const Refinement& refinement) {
+    return refinement.consistency.has_value() + refinement.speckle.has_value() + refinement.fill.has_value() +
+           refinement.median.has_value() + (refinement.bilateral ? 2 * refinement.bilateral->iterations : 0);
+}
+
+bool needs_guide(const Refinement& refinement) {
+    return refinement.median || refinement.bilateral;
+}
+
+void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
+    if (bytes > options.memory_limit)
+        fail(Error::Kind::out_of_memory, size, " images need more than ", bytes >> 20,
+             " MiB, but the memory limit is ", options.memory_limit >> 20, " MiB");
+}
+
+/// The refinements that make holes.
+void reject(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay,
+            const gl::TextureRef& right_view, int stride) {
+    const Refinement& refinement = options.refinement;
+    if (refinement.consistency)
+        check_consistency(gpu, *refinement.consistency, relay.next(), right_view, options.range, stride);
+    if (refinement.speckle)
+        remove_speckles(gpu, *refinement.speckle, relay.next());
+}
+
+/// The refinements that make none.
+void repair(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay, const gl::TextureRef& guide) {
+    const Refinement& refinement = options.refinement;
+    if (refinement.fill)
+        fill_holes(gpu, relay.next(), options.range);
+    if (refinement.median)
+        filter_median(gpu, *refinement.median, relay.next(), guide);
+    if (refinement.bilateral)
+        for (int half = 0; half < 2 * refinement.bilateral->iterations; ++half)
+            filter_bilateral(gpu, *refinement.bilateral, relay.next(), guide, options.range, half % 2);
+}
+
+void match_tile(gpu::Dispatcher& gpu, const StereoOptions& options, const VolumeMatcher& matcher,
+                const Pair& pair, const Guides& guides, const Tile& tile, const Matches& matches) {
+    const float unit =
+        std::holds_alternative<SemiGlobalMatching>(matcher.optimiser) ? optimiser_unit : full_unit;
+    // Aggregation gets all eight bits, and scales its result.
+    const float raw_unit = std::holds_alternative<std::monostate>(matcher.aggregation) ? unit : full_unit;
+
+    Volume volume =
+        compute_costs(gpu, matcher.cost, pair, {tile.covered, options.range}, matcher.stride, raw_unit);
+    volume = aggregate(gpu, matcher.aggregation, std::move(volume), guides, unit / raw_unit);
+    std::visit(
+        Overloaded{[](std::monostate) {},
+                   [&](const auto& optimiser) { volume = optimise(gpu, optimiser, volume, guides.left); }},
+        matcher.optimiser);
+    select(gpu, options.selection, volume, tile.kept, matcher.stride, matches);
+}
+
+void match_volume(gpu::Dispatcher& gpu, const StereoOptions& options, const VolumeMatcher& matcher,
+                  const Tiling& tiling, const Pair& pair, const gl::TextureRef& guide,
+                  const Matches& matches) {
+    const bool two_sided = std::holds_alternative<AdaptiveAggregation>(matcher.aggregation);
+    const auto right_guide = two_sided ? make_guide(gpu, pair.right, 1) : TextureLease();
+    const Guides guides{guide, right_guide};
+    if (tiling.count() == 1) {
+        match_tile(gpu, options, matcher, pair, guides, tiling.tile(0), matches);
+        return;
+    }
+    for (int index = 0; index < tiling.count(); ++index) {
+        const Tile tile = tiling.tile(index);
+        const auto timed = gpu.scope({"band", index, tile.covered.size});
+        match_tile(gpu, options, matcher, pair, guides, tile, matches);
+    }
+}
+
+} // namespace
+
+void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
+              const gl::TextureRef& disparity, const gl::TextureRef& confidence) {
+    const auto* volume = std::get_if<VolumeMatcher>(&options.matcher);
+    const auto* blocks = std::get_if<BlockMatcher>(&options.matcher);
+    const Size size = pair.left.size;
+    require_room(options, size, map_bytes(size) + (blocks ? block_matching_bytes(*blocks, size) : 0));
+    std::optional<Tiling> tiling;
+    if (volume)
+        tiling = plan_tiling(gpu.capabilities(), *volume, options.range, size, options.memory_limit,
+                             map_bytes(size));
+
+    const int stride = volume ? volume->stride : 1;
+    const Size points = ceil_div(size, stride);
+    const bool guided = volume || confidence || needs_guide(options.refinement);
+    const auto guide = guided ? make_guide(gpu, pair.left, stride) : TextureLease();
+    const auto margins = confidence ? gpu.texture(GL_R32F, points) : TextureLease();
+    const auto right_keys = options.refinement.consistency ? gpu.texture(GL_R32UI, points) : TextureLease();
+    if (right_keys)
+        clear_keys(gpu, right_keys);
+
+    Relay relay(gpu, {{GL_R32F, points}}, disparity, 1 + stage_count(options.refinement) + (stride > 1));
+    const Matches matches{relay.next().target, margins, right_keys};
+    if (tiling)
+        match_volume(gpu, options, *volume, *tiling, pair, guide, matches);
+    else
+        match_blocks(gpu, *blocks, options.selection, options.range, pair, matches);
+
+    const auto timed = gpu.scope({"refinement"});
+    reject(gpu, options, relay, right_keys, stride);
+    if (confidence)
+        write_confidence(gpu, relay.latest(), margins, guide, stride, confidence);
+    repair(gpu, options, relay, guide);
+    if (stride > 1) {
+        const auto full_guide = make_guide(gpu, pair.left, 1);
+        enlarge(gpu, relay.next(), guide, full_guide);
+    }
+}
+
+void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::TextureRef& source,
+            const imaging::Input& left, const gl::TextureRef& right_view, const gl::TextureRef& target) {
+    require_room(options, left.size, map_bytes(left.size));
+    const auto guide = needs_guide(options.refinement) ? make_guide(gpu, left, 1) : TextureLease();
+    Relay relay(gpu, source, target, stage_count(options.refinement));
+    reject(gpu, options, relay, right_view, 1);
+    repair(gpu, options, relay, guide);
+}
+
+} // namespace parallax::stereo

@@ -1,0 +1,16 @@
+// Whole runs, from checked textures and valid options.
+#pragma once
+
+#include "stereo/stages.hpp"
+
+namespace parallax::stereo {
+
+/// `confidence` may be empty. Throws before any pass if the memory limit cannot be kept.
+void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
+              const gl::TextureRef& disparity, const gl::TextureRef& confidence);
+
+/// `right_view` is needed for the consistency check.
+void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::TextureRef& source,
+            const imaging::Input& left, const gl::TextureRef& right_view, const gl::TextureRef& target);
+
+} // namespace parallax::stereo

@@ -1,0 +1,132 @@
+#include "core/fail.hpp"
+#include "gpu/host_texture.hpp"
+#include "stereo/matcher.hpp"
+#include "stereo/survey.hpp"
+
+namespace parallax {
+namespace {
+
+stereo::Pair inspect_pair(TextureView left, TextureView right) {
+    stereo::Pair pair{imaging::inspect_input(left, "the left image"),
+                      imaging::inspect_input(right, "the right image")};
+    imaging::require_same_size(pair.left, pair.right);
+    return pair;
+}
+
+} // namespace
+
+struct StereoPipeline::State {
+    Device device;
+    StereoOptions options;
+    gpu::Pool pool;
+    /// What the pool's scratch was made for.
+    Size size;
+
+    gpu::Context& context() const { return *gpu::Context::of(device); }
+
+    gpu::Pool& pool_for(Size images) {
+        if (images != size)
+            pool.release();
+        size = images;
+        return pool;
+    }
+};
+
+StereoPipeline::StereoPipeline(Device& device, const StereoOptions& options)
+    : state_(std::make_unique<State>(State{device, options})) {
+    options.validate();
+}
+
+StereoPipeline::StereoPipeline(StereoPipeline&& other) noexcept = default;
+StereoPipeline& StereoPipeline::operator=(StereoPipeline&& other) noexcept = default;
+StereoPipeline::~StereoPipeline() = default;
+
+const StereoOptions& StereoPipeline::options() const {
+    return state_->options;
+}
+
+void StereoPipeline::set_options(const StereoOptions& options) {
+    options.validate();
+    if (options != state_->options)
+        state_->pool.release();
+    state_->options = options;
+}
+
+void StereoPipeline::run(TextureView left, TextureView right, const StereoTargets& targets) {
+    const stereo::Pair pair = inspect_pair(left, right);
+    const Size size = pair.left.size;
+    const auto disparity_target =
+        gpu::inspect_texture(targets.disparity, "the disparity target", GL_R32F, size);
+    const auto confidence_target =
+        gpu::inspect_optional_texture(targets.confidence, "the confidence target", GL_R32F, size);
+    gpu::require_distinct({targets.disparity, targets.confidence}, {left, right});
+
+    gpu::Dispatcher gpu(state_->context(), state_->pool_for(size), {.text = "stereo", .size = size});
+    const gpu::Output disparity(gpu, disparity_target);
+    const gpu::Output confidence(gpu, confidence_target);
+    stereo::estimate(gpu, state_->options, pair, disparity, confidence);
+    disparity.deliver(gpu);
+    confidence.deliver(gpu);
+}
+
+StereoImages StereoPipeline::run(const Image& left, const Image& right, const StereoRequest& request) {
+    Device& device = state_->device;
+    const Texture left_texture = device.upload(left);
+    const Texture right_texture = device.upload(right);
+    const Texture disparity = device.create_texture(left.size(), 1, SampleType::f32);
+    const Texture confidence =
+        request.confidence ? device.create_texture(left.size(), 1, SampleType::f32) : Texture();
+    run(left_texture, right_texture, {disparity, confidence});
+    return {device.download(disparity), request.confidence ? device.download(confidence) : Image()};
+}
+
+void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView target,
+                            TextureView right_disparity) {
+    const Refinement& refinement = state_->options.refinement;
+    if (refinement == Refinement())
+        refuse("the options have no refinement to apply");
+    if (refinement.consistency && !right_disparity)
+        refuse("the consistency check needs the right image's disparity");
+    if (!refinement.consistency && right_disparity)
+        refuse("the right image's disparity is only for the consistency check, which is off");
+    const imaging::Input picture = imaging::inspect_input(left, "the image");
+    const Size size = picture.size;
+    const auto source = gpu::inspect_texture(disparity, "the disparity", GL_R32F, size);
+    const auto right_view =
+        gpu::inspect_optional_texture(right_disparity, "the right disparity", GL_R32F, size);
+    const auto refined_target = gpu::inspect_texture(target, "the target", GL_R32F, size);
+    gpu::require_distinct({target}, {disparity, left, right_disparity});
+
+    gpu::Dispatcher gpu(state_->context(), state_->pool_for(size), {.text = "refinement", .size = size});
+    const gpu::Output refined(gpu, refined_target);
+    stereo::refine(gpu, state_->options, source, picture, right_view, refined);
+    refined.deliver(gpu);
+}
+
+Image StereoPipeline::refine(const Image& disparity, const Image& left, const Image* right_disparity) {
+    Device& device = state_->device;
+    const Texture source = device.upload(disparity);
+    const Texture picture = device.upload(left);
+    const Texture right_view = right_disparity ? device.upload(*right_disparity) : Texture();
+    const Texture target = device.create_texture(left.size(), 1, SampleType::f32);
+    refine(source, picture, target, right_view);
+    return device.download(target);
+}
+
+RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) {
+    const stereo::Pair pair = inspect_pair(left, right);
+    // A pool of its own, since a survey is rare and its scratch is of no use to a run.
+    gpu::Pool pool;
+    const stereo::CoarseMatch match = [&] {
+        gpu::Dispatcher gpu(state_->context(), pool, {"survey"});
+        return stereo::match_coarsely(gpu, pair);
+    }();
+    return stereo::summarise(state_->device.download({match.disparities.id}), match.factor,
+                             state_->options.range);
+}
+
+std::size_t StereoPipeline::gpu_memory_bytes() const {
+    return state_->pool.bytes();
+}
+
+} // namespace parallax

@@ -1,0 +1,136 @@
+#include "stereo/refinement.hpp"
+
+#include "core/arithmetic.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace parallax::stereo {
+namespace {
+
+using gpu::reads;
+using gpu::updates;
+using gpu::writes;
+
+constexpr float log2e = std::numbers::log2e_v<float>;
+constexpr WeightedMedian enlarging_median{.window = 3, .colour_sigma = 8};
+
+void run_median(gpu::Dispatcher& gpu, const WeightedMedian& median, int scale, const Maps& maps,
+                const gl::TextureRef& source_guide, const gl::TextureRef& target_guide) {
+    gpu.dispatch({
+        .label = scale == 1 ? "weighted median" : "enlarge",
+        .shader = "stereo/weighted_median.comp",
+        .defines = {{"RADIUS", median.window / 2}, {"SCALE", scale}},
+        .resources = {reads("source", maps.source), reads("source_guide", source_guide),
+                      reads("target_guide", target_guide), writes("target", maps.target)},
+        .uniforms = {{"falloff", -log2e * 255 / (3 * median.colour_sigma)}},
+        .extent = maps.target.size,
+    });
+}
+
+} // namespace
+
+void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, const Maps& maps,
+                       const gl::TextureRef& right_view, DisparityRange range, int stride) {
+    gpu.dispatch({
+        .label = "consistency",
+        .shader = "stereo/consistency.comp",
+        .defines = {{"FROM_KEYS", right_view.format == GL_R32UI}},
+        .resources = {reads("source", maps.source), reads("right_view", right_view),
+                      writes("target", maps.target)},
+        .uniforms = {{"tolerance", check.tolerance}, {"minimum", range.minimum}, {"stride", stride}},
+        .extent = maps.target.size,
+    });
+}
+
+void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps) {
+    const auto timed = gpu.scope({"speckle removal"});
+    const Size size = maps.target.size;
+    const auto labels = gpu.texture(GL_R32UI, size);
+    const auto areas = gpu.texture(GL_R32UI, size);
+    gpu.dispatch({
+        .label = "label",
+        .shader = "stereo/islands_in_tiles.comp",
+        .resources = {reads("source", maps.source), writes("labels", labels), writes("areas", areas)},
+        .uniforms = {{"tolerance", removal.tolerance}},
+        .extent = size,
+    });
+    const auto across_tiles = [&](const char* label, int step, gpu::Extent tile) {
+        gpu.dispatch({
+            .label = label,
+            .shader = "stereo/islands_across_tiles.comp",
+            .defines = {{"STEP", step}},
+            .resources = {reads("source", maps.source), updates("labels", labels), updates("areas", areas),
+                          writes("target", maps.target)},
+            .uniforms = {{"tolerance", removal.tolerance},
+                         {"largest_speckle", static_cast<unsigned>(removal.area)}},
+            .extent = size,
+            .tile = tile,
+        });
+    };
+    across_tiles("join", 0, {32, 16});
+    across_tiles("measure", 1, {32, 8});
+    across_tiles("remove", 2, {32, 8});
+}
+
+void fill_holes(gpu::Dispatcher& gpu, const Maps& maps, DisparityRange range) {
+    const auto timed = gpu.scope({"fill"});
+    const int height = maps.target.size.height;
+    const auto rows = gpu.buffer(height * sizeof(std::uint32_t));
+    gpu.dispatch({
+        .label = "rows",
+        .shader = "stereo/fill_rows.comp",
+        .resources = {reads("source", maps.source), writes("target", maps.target), writes("Rows", rows)},
+        .extent = {1, height},
+    });
+    const int nearest_to_zero = std::clamp(0, range.minimum, range.minimum + range.count - 1);
+    gpu.dispatch({
+        .label = "empty rows",
+        .shader = "stereo/fill_empty_rows.comp",
+        .resources = {updates("target", maps.target), reads("Rows", rows)},
+        .uniforms = {{"fallback", static_cast<float>(nearest_to_zero)}},
+        .extent = {1, height},
+    });
+}
+
+void filter_median(gpu::Dispatcher& gpu, const WeightedMedian& median, const Maps& maps,
+                   const gl::TextureRef& guide) {
+    run_median(gpu, median, 1, maps, guide, guide);
+}
+
+void enlarge(gpu::Dispatcher& gpu, const Maps& maps, const gl::TextureRef& source_guide,
+             const gl::TextureRef& target_guide) {
+    run_median(gpu, enlarging_median, 2, maps, source_guide, target_guide);
+}
+
+void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filter, const Maps& maps,
+                      const gl::TextureRef& guide, DisparityRange range, int parity) {
+    const int radius = filter.window / 2;
+    const auto count = static_cast<float>(range.count);
+    const glm::vec2 lengths{radius + 1, 2 * filter.colour_sigma * filter.colour_sigma};
+    gpu.dispatch({
+        .label = "disparity bilateral filter",
+        .shader = "stereo/disparity_bilateral.comp",
+        .resources = {reads("source", maps.source), reads("guide", guide), writes("target", maps.target)},
+        .uniforms = {{"parity", parity},
+                     {"radius", radius},
+                     {"edge", std::max(1.0F, filter.edge_share * count)},
+                     {"limit", filter.limit_share * count},
+                     {"falloff", -log2e / lengths}},
+        .extent = maps.target.size,
+    });
+}
+
+void write_confidence(gpu::Dispatcher& gpu, const gl::TextureRef& checked, const gl::TextureRef& margins,
+                      const gl::TextureRef& guide, int stride, const gl::TextureRef& confidence) {
+    gpu.dispatch({
+        .label = "confidence",
+        .shader = "stereo/confidence.comp",
+        .resources = {reads("checked", checked), reads("margins", margins), reads("guide", guide),
+                      writes("confidence", confidence)},
+        .uniforms = {{"stride", stride}},
+        .extent = confidence.size,
+    });
+}
+
+} // namespace parallax::stereo

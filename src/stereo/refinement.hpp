@@ -1,0 +1,39 @@
+// The stages that work on a disparity map. Each reads one GL_R32F map and writes all of another.
+#pragma once
+
+#include "gpu/dispatcher.hpp"
+
+#include <parallax/stereo.hpp>
+
+namespace parallax::stereo {
+
+struct Maps {
+    gl::TextureRef source;
+    gl::TextureRef target;
+};
+
+/// `right_view` is the right keys of a selection in `range`, or a GL_R32F map of the right image.
+void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, const Maps& maps,
+                       const gl::TextureRef& right_view, DisparityRange range, int stride);
+
+void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps);
+
+/// A map with no known pixel becomes the disparity in `range` that is nearest to 0.
+void fill_holes(gpu::Dispatcher& gpu, const Maps& maps, DisparityRange range);
+
+void filter_median(gpu::Dispatcher& gpu, const WeightedMedian& median, const Maps& maps,
+                   const gl::TextureRef& guide);
+
+/// To twice the resolution: each pixel takes the median of the nearby points, weighted by likeness of colour.
+void enlarge(gpu::Dispatcher& gpu, const Maps& maps, const gl::TextureRef& source_guide,
+             const gl::TextureRef& target_guide);
+
+/// Half an iteration: one colour of the checkerboard.
+void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filter, const Maps& maps,
+                      const gl::TextureRef& guide, DisparityRange range, int parity);
+
+/// `checked` has holes where a check failed; `confidence` has `stride` times its resolution.
+void write_confidence(gpu::Dispatcher& gpu, const gl::TextureRef& checked, const gl::TextureRef& margins,
+                      const gl::TextureRef& guide, int stride, const gl::TextureRef& confidence);
+
+} // namespace parallax::stereo

@@ -1,0 +1,39 @@
+#include "stereo/stages.hpp"
+
+namespace parallax::stereo {
+
+using gpu::reads;
+using gpu::updates;
+using gpu::writes;
+
+void clear_keys(gpu::Dispatcher& gpu, const gl::TextureRef& right_keys) {
+    gpu.dispatch({
+        .label = "clear",
+        .shader = "stereo/clear_keys.comp",
+        .resources = {writes("right_keys", right_keys)},
+        .extent = right_keys.size,
+    });
+}
+
+void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Region& kept,
+            int stride, const Matches& matches) {
+    gpu.dispatch({
+        .label = "selection",
+        .shader = "stereo/select.comp",
+        .defines = {{"LAYERS", costs.layers},
+                    {"STRIDE", stride},
+                    {"MAX_DEPTH", costs.depth() <= 256 ? 256 : 2048},
+                    {"RIGHT_KEYS", static_cast<bool>(matches.right_keys)},
+                    {"MARGINS", static_cast<bool>(matches.margins)}},
+        .resources = {reads("Costs", costs.bytes), writes("disparities", matches.disparities),
+                      writes("margins", matches.margins), updates("right_keys", matches.right_keys)},
+        .uniforms = {{"kept_origin", kept.origin - costs.origin},
+                     {"kept_size", kept.size},
+                     {"uniqueness", selection.uniqueness},
+                     {"subpixel", selection.subpixel}},
+        .included_uniforms = {costs.uniforms()},
+        .extent = kept.size,
+    });
+}
+
+} // namespace parallax::stereo

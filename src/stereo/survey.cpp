@@ -1,0 +1,84 @@
+#include "stereo/survey.hpp"
+
+#include "stereo/matcher.hpp"
+
+#include <cmath>
+#include <vector>
+
+namespace parallax::stereo {
+namespace {
+
+constexpr Size largest_copy{256, 512};
+// The share of matches at either end that may be mistakes.
+constexpr float stray_share = 0.002F;
+// Fewer matches than this share of the points say nothing.
+constexpr float least_evidence = 0.02F;
+constexpr int max_count = 2048;
+
+/// Strict: a wrong match would widen the range, while a missing one is made up for by the margin.
+StereoOptions coarse_options(int width) {
+    StereoOptions options;
+    options.range = {-width / 2, width / 2 + ceil_div(3 * width, 4)};
+    options.matcher =
+        VolumeMatcher{.cost = CensusCost{{5, 5}}, .optimiser = SemiGlobalMatching{{0.4F, 3, 30}, 4}};
+    options.selection = {.uniqueness = 0.25F};
+    options.refinement = {.consistency = ConsistencyCheck{1}, .speckle = SpeckleRemoval{60, 1}};
+    return options;
+}
+
+/// Small near objects vanish from the copies, so the margin is wider at the near end.
+DisparityRange range_around(float low, float high, int factor) {
+    const auto slack = static_cast<float>(factor);
+    const float far_margin = 0.05F * (high - low) + 2 * slack;
+    const float near_margin = 0.15F * (high - low) + 3 * slack;
+    const int last = static_cast<int>(std::ceil(high + near_margin));
+    const int first = low > -slack ? 0 : static_cast<int>(std::floor(low - far_margin));
+    // A volume is padded to 16 cells anyway.
+    const int count = ceil_div(std::max(last - first + 1, 1), 16) * 16;
+    if (count <= max_count)
+        return {first, count};
+    return {std::max(first, static_cast<int>(0.5F * (low + high)) - max_count / 2), max_count};
+}
+
+} // namespace
+
+CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair) {
+    const Size size = pair.left.size;
+    const int factor =
+        std::max(ceil_div(size.width, largest_copy.width), ceil_div(size.height, largest_copy.height));
+    const auto left = make_guide(gpu, pair.left, factor);
+    const auto right = make_guide(gpu, pair.right, factor);
+    CoarseMatch match{gpu.texture(GL_R32F, left.size), factor};
+    estimate(gpu, coarse_options(left.size.width),
+             {{left, imaging::Input::colour}, {right, imaging::Input::colour}}, match.disparities, {});
+    return match;
+}
+
+RangeSurvey summarise(const Image& coarse_disparities, int factor, DisparityRange searched) {
+    const auto slack = static_cast<float>(factor);
+    std::vector<float> matches;
+    for (const float disparity : coarse_disparities.samples<float>())
+        if (is_known(disparity))
+            matches.push_back(disparity * slack);
+    const auto total = static_cast<float>(matches.size());
+    const float matched = total / static_cast<float>(coarse_disparities.size().area());
+    if (matched < least_evidence) {
+        const float quarter_width = 0.25F * slack * static_cast<float>(coarse_disparities.width());
+        return {.range = range_around(0, quarter_width, factor), .matched = matched};
+    }
+
+    std::sort(matches.begin(), matches.end());
+    const auto share_below = [&](float limit) {
+        return static_cast<float>(std::lower_bound(matches.begin(), matches.end(), limit) - matches.begin()) /
+               total;
+    };
+    const auto strays = static_cast<std::size_t>(stray_share * total);
+    const auto first = static_cast<float>(searched.minimum);
+    const auto last = static_cast<float>(searched.minimum + searched.count - 1);
+    return {.range = range_around(matches[strays], matches[matches.size() - 1 - strays], factor),
+            .matched = matched,
+            .negative = share_below(-0.5F * slack),
+            .out_of_range = share_below(first - slack) + 1 - share_below(last + slack)};
+}
+
+} // namespace parallax::stereo

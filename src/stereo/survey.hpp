@@ -1,0 +1,20 @@
+// Finding a pair's disparities by matching small copies of it.
+#pragma once
+
+#include "stereo/stages.hpp"
+
+namespace parallax::stereo {
+
+struct CoarseMatch {
+    /// Sparse, in pixels of the small copies.
+    gpu::TextureLease disparities;
+    /// The pair's pixels for each of those.
+    int factor = 1;
+};
+
+CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair);
+
+/// `searched` is the range that the result's `out_of_range` refers to.
+RangeSurvey summarise(const Image& coarse_disparities, int factor, DisparityRange searched);
+
+} // namespace parallax::stereo

@@ -1,0 +1,40 @@
+// Cutting a volume that is too large into overlapping bands, or into tiles if even a band is too large.
+#pragma once
+
+#include "stereo/volume.hpp"
+
+namespace parallax::stereo {
+
+/// Equal, overlapping pieces of one axis.
+struct Split {
+    Split(int length, int pieces, int margin);
+
+    int length;
+    int margin;
+    /// What a piece decides, and what it covers with its margins.
+    int kept;
+    int extent;
+
+    int count() const { return ceil_div(length, kept); }
+};
+
+struct Tile {
+    Region covered;
+    Region kept;
+};
+
+/// All tiles have one size, so that they reuse each other's scratch.
+struct Tiling {
+    Split across;
+    Split down;
+
+    int count() const { return across.count() * down.count(); }
+    Tile tile(int index) const;
+};
+
+/// The tiling of a pair of this size that does the least work within the limits. `held_bytes` of the memory
+/// limit are already spoken for. Throws if there is none.
+Tiling plan_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, DisparityRange range,
+                   Size image, std::size_t memory_limit, std::size_t held_bytes);
+
+} // namespace parallax::stereo

@@ -1,0 +1,105 @@
+#include "cli/files.hpp"
+#include "cli/session.hpp"
+#include "cli/stereo_options.hpp"
+#include "common/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace parallax::tools {
+namespace {
+
+constexpr int max_count = 2048;
+
+/// From 0 or the least disparity, whichever is lower, to the greatest.
+int disparity_count(const Image& disparity) {
+    float low = 0;
+    float high = 0;
+    for (const float value : disparity.samples<float>())
+        if (is_known(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    return static_cast<int>(std::min(std::ceil(high - low) + 1, float{max_count}));
+}
+
+StereoOptions chosen_options(const Arguments& arguments) {
+    StereoOptions options;
+    if (!arguments.has("--right"))
+        options.refinement.consistency.reset();
+    options = with_chosen_refinement(options, arguments);
+    const Refinement& refinement = options.refinement;
+    if (refinement == Refinement())
+        reject("--refine none leaves nothing to do; 'parallax convert' changes a map's format");
+    if (refinement.consistency && !arguments.has("--right"))
+        reject("--refine consistency needs the right image's disparity; give it with --right");
+    arguments.allow_only_if(refinement.consistency.has_value(), "--right", "consistency in --refine");
+    arguments.allow_only_if(refinement.bilateral.has_value(), "--disparities", "bilateral in --refine");
+    return options;
+}
+
+void run_refine(const Arguments& arguments) {
+    StereoOptions options = chosen_options(arguments);
+    const std::optional<int> count = arguments.value<int>("--disparities", integers(1, max_count));
+    const Colouring colouring = chosen_colouring(arguments, {"--output"});
+    const std::optional<float> scale = chosen_scale(arguments);
+    check_files(arguments, {"DISPARITY", "IMAGE", "--right"},
+                {{"--output", io::Content::disparity},
+                 {"--picture", io::Content::picture},
+                 {"--timing-json", io::Content::text}});
+
+    Image disparity;
+    Image right;
+    Image picture;
+    Session session(arguments, [&] {
+        bool scaled = has_extension(arguments, "--output", ".png");
+        const auto read_map = [&](const std::string& option) {
+            io::Data map = io::read_data(arguments.text(option), scale);
+            if (map.values.channels() != 1)
+                reject(arguments.text(option), " holds flow, not disparity");
+            require_same_size(arguments, option, map.values.size(), "IMAGE", picture.size());
+            scaled |= map.scaled;
+            return std::move(map.values);
+        };
+        // As a pair with itself, for the same scaling of deep pictures that matching gets.
+        picture = io::read_pair(arguments.text("IMAGE"), arguments.text("IMAGE")).first;
+        disparity = read_map("DISPARITY");
+        if (arguments.has("--right"))
+            right = read_map("--right");
+        arguments.allow_only_if(scaled, "--scale", "disparity in a PNG or PGM");
+    });
+
+    options.range.count = count ? *count : disparity_count(disparity);
+    StereoPipeline pipeline(session.device(), options);
+    Image result;
+    session.run_timed(
+        [&] { result = pipeline.refine(disparity, picture, right.empty() ? nullptr : &right); });
+    save_data(arguments, "--output", result, colouring, scale);
+    save_picture(arguments, result, colouring);
+}
+
+} // namespace
+
+Command refine_command() {
+    const OptionGroup files{
+        "Files",
+        {{"DISPARITY", "", "A map from any matcher: PFM, .npy or 16-bit PNG", true},
+         {"IMAGE", "", "The left image, of the same size", true},
+         {"--output", "FILE", "The refined map: .pfm, .npy, 16-bit .png, or .ppm for colours", true, "-o"},
+         {"--right", "FILE", "The right image's map, of the same sign, for the consistency check"},
+         scale_option(),
+         picture_option(),
+         colours_option(),
+         colour_range_option()}};
+    OptionGroup refinement = refinement_options("speckle,fill,median; with --right, consistency too");
+    refinement.options.push_back(
+        {"--disparities", "N", "The count that those shares are of [the map's span]"});
+    return {"refine",
+            "Clean up, fill and sharpen a disparity map from anywhere",
+            {files, refinement, timing_options(), device_options()},
+            {"parallax refine sparse.pfm left.png -o dense.pfm",
+             "parallax refine disparity.png left.png -o sharp.png --refine bilateral --filter-iterations 3"},
+            run_refine};
+}
+
+} // namespace parallax::tools

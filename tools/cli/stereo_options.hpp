@@ -1,0 +1,33 @@
+// From flags to StereoOptions, for the stereo, bench stereo and refine commands.
+#pragma once
+
+#include "cli/command.hpp"
+
+#include <parallax/stereo.hpp>
+
+namespace parallax::tools {
+
+OptionGroup matching_options();
+/// `defaults` is what --refine is when absent, as the help should say it.
+OptionGroup refinement_options(const std::string& defaults);
+
+/// Everything but the range, which may need a look at the images: see RangeChoice.
+StereoOptions chosen_stereo_options(const Arguments& arguments);
+/// `options` with --refine and the refinements' parameters.
+StereoOptions with_chosen_refinement(StereoOptions options, const Arguments& arguments);
+
+/// --min-disparity and --disparities, each of which may be left to a survey.
+class RangeChoice {
+public:
+    explicit RangeChoice(const Arguments& arguments);
+
+    /// Surveys the pair and gives the pipeline its range. Reports a range that it found, and warns of one
+    /// that does not suit the pair.
+    void apply(StereoPipeline& pipeline, TextureView left, TextureView right) const;
+
+private:
+    std::optional<int> minimum_;
+    std::optional<int> count_;
+};
+
+} // namespace parallax::tools
