@@ -28,7 +28,7 @@ public:
         const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
         skip_to(end - rest_.data());
         if (error != std::errc() ||
-            !(rest_.empty() || rest_[0] == '#' || blanks.find(rest_[0]) != rest_.npos))
+            !(rest_.empty() || rest_[0] == '#' || blanks.find(rest_[0]) != std::string_view::npos))
             malformed(name, " is not a valid number");
         return value;
     }
