@@ -12,7 +12,7 @@ namespace {
 
 constexpr int exif_marker = JPEG_APP0 + 1;
 
-[[noreturn]] void on_error(j_common_ptr jpeg) {
+[[noreturn]] void on_jpeg_error(j_common_ptr jpeg) {
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
     const bool truncated = jpeg->err->msg_code == JWRN_JPEG_EOF;
@@ -20,18 +20,18 @@ constexpr int exif_marker = JPEG_APP0 + 1;
 }
 
 // After these warnings libjpeg would go on with made-up pixels.
-void on_message(j_common_ptr jpeg, int) {
+void on_jpeg_message(j_common_ptr jpeg, int) {
     const int code = jpeg->err->msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
         code == JWRN_MUST_RESYNC)
-        on_error(jpeg);
+        on_jpeg_error(jpeg);
 }
 
-struct Reader {
+struct JpegReader {
     ErrorTrap trap;
     jpeg_error_mgr errors{};
     jpeg_decompress_struct jpeg{.err = jpeg_std_error(&errors), .client_data = &trap};
-    ~Reader() { jpeg_destroy_decompress(&jpeg); }
+    ~JpegReader() { jpeg_destroy_decompress(&jpeg); }
 };
 
 int orientation_of(const jpeg_decompress_struct& jpeg) {
@@ -59,10 +59,10 @@ Image cmyk_to_rgb(const Image& cmyk, bool inverted) {
 } // namespace
 
 Decoded decode_jpeg(std::string_view bytes) {
-    Reader reader;
+    JpegReader reader;
     jpeg_decompress_struct& jpeg = reader.jpeg;
-    reader.errors.error_exit = on_error;
-    reader.errors.emit_message = on_message;
+    reader.errors.error_exit = on_jpeg_error;
+    reader.errors.emit_message = on_jpeg_message;
     reader.trap.run([&] {
         jpeg_create_decompress(&jpeg);
         jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());

@@ -13,23 +13,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Format {
+struct OutputFormat {
     std::string_view extension;
     std::string (*encode)(const Image&);
 };
 
-constexpr Format flo{".flo", encode_flo};
-constexpr Format npy{".npy", encode_npy};
-constexpr Format pfm{".pfm", encode_pfm};
-constexpr Format png{".png", encode_png};
-constexpr Format ppm{".ppm", encode_ppm};
+constexpr OutputFormat flo{".flo", encode_flo};
+constexpr OutputFormat npy{".npy", encode_npy};
+constexpr OutputFormat pfm{".pfm", encode_pfm};
+constexpr OutputFormat png{".png", encode_png};
+constexpr OutputFormat ppm{".ppm", encode_ppm};
 
-Format choose(const fs::path& path, std::string_view content, const std::vector<Format>& formats) {
+OutputFormat choose(const fs::path& path, std::string_view content,
+                    const std::vector<OutputFormat>& formats) {
     std::string extension = path.extension().string();
     for (char& letter : extension)
         letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     std::string choices;
-    for (const Format& format : formats) {
+    for (const OutputFormat& format : formats) {
         if (format.extension == extension)
             return format;
         choices += concat(choices.empty()              ? ""
@@ -40,7 +41,7 @@ Format choose(const fs::path& path, std::string_view content, const std::vector<
     fail_file(path, "the extension for ", content, " must be ", choices);
 }
 
-Format format_of(const fs::path& path, Content content) {
+OutputFormat format_of(const fs::path& path, Content content) {
     switch (content) {
     case Content::flow:
         return choose(path, "flow", {flo, png, npy});
@@ -56,7 +57,7 @@ Format format_of(const fs::path& path, Content content) {
 /// Floats as they are, or through `quantise` into a PNG.
 template <class Quantise>
 std::size_t write_values(const fs::path& path, Content content, const Image& values, Quantise quantise) {
-    const Format format = format_of(path, content);
+    const OutputFormat format = format_of(path, content);
     if (format.extension != png.extension) {
         write_whole(path, format.encode(values));
         return 0;

@@ -8,24 +8,24 @@
 namespace parallax::io {
 namespace {
 
-[[noreturn]] void on_error(png_structp png, const char* message) {
+[[noreturn]] void on_png_error(png_structp png, const char* message) {
     static_cast<ErrorTrap*>(png_get_error_ptr(png))->raise(message);
 }
 
-void on_warning(png_structp, const char*) {}
+void on_png_warning(png_structp, const char*) {}
 
-struct Reader {
+struct PngReader {
     ErrorTrap trap;
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &trap, on_error, on_warning);
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &trap, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
-    ~Reader() { png_destroy_read_struct(&png, &info, nullptr); }
+    ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
 };
 
-struct Writer {
+struct PngWriter {
     ErrorTrap trap;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &trap, on_error, on_warning);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &trap, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
-    ~Writer() { png_destroy_write_struct(&png, &info); }
+    ~PngWriter() { png_destroy_write_struct(&png, &info); }
 };
 
 void read_bytes(png_structp png, png_bytep target, std::size_t count) {
@@ -62,7 +62,7 @@ void use_native_byte_order(png_structp png) {
 } // namespace
 
 Decoded decode_png(std::string_view bytes) {
-    Reader reader;
+    PngReader reader;
     png_structp png = reader.png;
     png_infop info = reader.info;
     std::string_view rest = bytes;
@@ -93,7 +93,7 @@ Decoded decode_png(std::string_view bytes) {
 
 std::string encode_png(const Image& picture) {
     std::string file;
-    Writer writer;
+    PngWriter writer;
     png_structp png = writer.png;
     const auto* const pixels = reinterpret_cast<png_const_bytep>(picture.bytes().data());
     writer.trap.run([&] {
