@@ -1,7 +1,9 @@
 """eval and convert, which need no GPU."""
 import os
+import resource
 from math import inf
 from pathlib import Path
+from threading import Thread
 
 from harness import NO_DRIVER, CommandTest, read_flo, read_pfm, read_ppm, write_flo, write_pfm
 
@@ -88,13 +90,16 @@ class ConvertTest(CommandTest):
         self.succeeds("convert", "d.pfm", "d.ppm", "--colours", "hue", "--colour-range", "-4:4")
         self.assertEqual(read_ppm("d.ppm"), [(0, 255, 0), (255, 0, 0)])
 
-    def test_pipes(self):
+    def test_a_write_that_runs_out_of_room_leaves_nothing(self):
+        write_pfm("a.pfm", [[1] * 100])
+        self.refuses("convert", "a.pfm", "b.npy", saying=["b.npy", "cannot write"],
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)))
+
+    def test_input_from_a_pipe(self):
         write_pfm("a.pfm", [[1, 2]])
-        reader, writer = os.pipe()
-        os.write(writer, Path("a.pfm").read_bytes())
-        os.close(writer)
-        self.succeeds("convert", f"/dev/fd/{reader}", "b.pfm", pass_fds=[reader])
-        os.close(reader)
+        os.mkfifo("pipe")
+        Thread(target=Path("pipe").write_bytes, args=[Path("a.pfm").read_bytes()], daemon=True).start()
+        self.succeeds("convert", "pipe", "b.pfm")
         self.assertEqual(read_pfm("b.pfm"), [[1, 2]])
 
     def test_refusals(self):

@@ -2,10 +2,13 @@
 #include "cli/report.hpp"
 #include "common/text.hpp"
 
+#include <csignal>
 #include <iostream>
 
 int main(int argc, char** argv) {
     using namespace parallax::tools;
+    // A limit on file size is then a failed write, which cleans up after itself.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         std::vector<Command> commands;
         commands.push_back(flow_command());
