@@ -35,6 +35,12 @@ void require_context() {
         fail(Error::Kind::context, "no OpenGL context is current on this thread");
 }
 
+void require_usable_context() {
+    require_context();
+    if (get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !get_integer(GL_TRANSFORM_FEEDBACK_PAUSED))
+        fail(Error::Kind::context, "transform feedback is active; pause or end it before calling parallax");
+}
+
 Capabilities query_capabilities(const DeviceOptions& options) {
     require_context();
     Capabilities result;

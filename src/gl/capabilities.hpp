@@ -21,6 +21,9 @@ Capabilities query_capabilities(const DeviceOptions& options);
 /// Throws if no context is current.
 void require_context();
 
+/// Also throws if its state forbids a change of program.
+void require_usable_context();
+
 inline bool is_software_renderer(std::string_view renderer) {
     return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe") ||
            renderer.find("(llvmpipe") != std::string_view::npos;
@@ -36,6 +39,10 @@ inline GLint get_integer(GLenum name, GLuint index) {
     GLint value = 0;
     glGetIntegeri_v(name, index, &value);
     return value;
+}
+
+inline bool is_compatibility_profile() {
+    return (get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
 }
 
 } // namespace parallax::gl

@@ -13,9 +13,7 @@ namespace {
 constexpr int max_groups_per_axis = 65535;
 
 Context& ready_for_dispatch(Context& context) {
-    gl::require_context();
-    if (gl::get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl::get_integer(GL_TRANSFORM_FEEDBACK_PAUSED))
-        fail(Error::Kind::context, "transform feedback is active; pause or end it before calling parallax");
+    gl::require_usable_context();
     return context;
 }
 

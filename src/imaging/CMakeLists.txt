@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE input.cpp pyramid.cpp)
+target_sources(parallax PRIVATE draw.cpp input.cpp pyramid.cpp)

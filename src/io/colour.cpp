@@ -1,6 +1,7 @@
 // Flow and disparity as pictures.
 #include <parallax/io.hpp>
 
+#include "core/colour_ramps.hpp"
 #include "io/samples.hpp"
 
 #include <numbers>
@@ -9,43 +10,13 @@
 namespace parallax::io {
 namespace {
 
-/// From 0 to 255.
-using Rgb = std::array<float, 3>;
-
-// Anton Mikhailov's Turbo at even steps, between which it is linear to within 1 %.
-constexpr std::array<Rgb, 33> turbo{
-    {{48, 18, 59},   {57, 42, 115},  {64, 64, 162},   {68, 86, 199},  {70, 107, 227}, {70, 128, 246},
-     {66, 147, 255}, {55, 167, 250}, {40, 187, 236},  {29, 204, 217}, {24, 220, 195}, {30, 232, 176},
-     {49, 242, 153}, {76, 249, 126}, {107, 254, 100}, {138, 255, 76}, {162, 252, 60}, {184, 247, 53},
-     {204, 237, 52}, {222, 224, 55}, {237, 208, 58},  {247, 192, 58}, {253, 173, 53}, {254, 152, 44},
-     {251, 128, 34}, {245, 104, 24}, {236, 82, 15},   {225, 65, 9},   {210, 49, 5},   {193, 35, 2},
-     {172, 23, 1},   {149, 13, 1},   {122, 4, 3}}};
-constexpr std::array<Rgb, 2> grey{{{0, 0, 0}, {255, 255, 255}}};
 constexpr std::array<Rgb, 5> hue{{{0, 0, 255}, {0, 255, 255}, {0, 255, 0}, {255, 255, 0}, {255, 0, 0}}};
-
-Rgb mix(const Rgb& from, const Rgb& to, float share) {
-    return {from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1]),
-            from[2] + share * (to[2] - from[2])};
-}
 
 /// `position` runs from 0 at the first stop to 1 at the last.
 Rgb ramp(std::span<const Rgb> stops, float position) {
     const float at = (position > 0 ? std::min(position, 1.0f) : 0) * static_cast<float>(stops.size() - 1);
     const std::size_t index = std::min(static_cast<std::size_t>(at), stops.size() - 2);
     return mix(stops[index], stops[index + 1], at - static_cast<float>(index));
-}
-
-/// Baker et al., IJCV 2011: hues that the eye tells apart well get more of the circle.
-std::vector<Rgb> middlebury_wheel() {
-    constexpr std::array<Rgb, 6> corners{
-        {{255, 0, 0}, {255, 255, 0}, {0, 255, 0}, {0, 255, 255}, {0, 0, 255}, {255, 0, 255}}};
-    constexpr std::array steps{15, 6, 4, 11, 13, 6};
-    std::vector<Rgb> wheel;
-    for (std::size_t corner = 0; corner < corners.size(); ++corner)
-        for (int step = 0; step < steps[corner]; ++step)
-            wheel.push_back(mix(corners[corner], corners[(corner + 1) % corners.size()],
-                                static_cast<float>(step) / static_cast<float>(steps[corner])));
-    return wheel;
 }
 
 /// Of the known values; 0 if there are none.
@@ -84,11 +55,10 @@ Image colour_flow(const Image& flow, std::optional<float> full_motion) {
     // The floor keeps the noise of a still scene pale.
     const float full = full_motion ? *full_motion : std::max(quantile(lengths, 0.99), 0.5f);
 
-    const std::vector<Rgb> wheel = middlebury_wheel();
     return paint(flow.size(), lengths, [&](std::size_t i) {
         // Adding 0 turns -0 into 0, so that both are on one side of the wheel's seam.
         const float angle = std::atan2(-(vectors[2 * i + 1] + 0.0f), -vectors[2 * i]);
-        const Rgb pure = ramp(wheel, 0.5f + 0.5f * angle / std::numbers::pi_v<float>);
+        const Rgb pure = ramp(middlebury_wheel, 0.5f + 0.5f * angle / std::numbers::pi_v<float>);
         return mix({255, 255, 255}, pure, std::min(lengths[i] / full, 1.0f));
     });
 }
@@ -100,8 +70,8 @@ Image colour_disparity(const Image& disparity, ColourMap map, std::optional<Colo
     const std::span values = disparity.samples<float>();
     const ColourRange ends = range ? *range : ColourRange{quantile(values, 0.005), quantile(values, 0.995)};
     using Stops = std::span<const Rgb>;
-    const Stops stops = map == ColourMap::turbo  ? Stops(turbo)
-                        : map == ColourMap::grey ? Stops(grey)
+    const Stops stops = map == ColourMap::turbo  ? Stops(turbo_ramp)
+                        : map == ColourMap::grey ? Stops(grey_ramp)
                                                  : Stops(hue);
     return paint(disparity.size(), values, [&](std::size_t i) {
         return ramp(stops, ends.high > ends.low ? (values[i] - ends.low) / (ends.high - ends.low) : 0.5f);
