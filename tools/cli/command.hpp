@@ -35,8 +35,14 @@ struct Command {
     void (*run)(const Arguments&) = nullptr;
 };
 
+struct Program {
+    std::string name = "parallax";
+    std::string summary = "Dense optical flow and stereo disparity on any OpenGL 4.5 GPU.";
+};
+
 /// Runs the command that the words name, or prints the help or the version. Throws if they make no sense.
-void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv);
+void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv,
+                   const Program& about = {});
 
 Command flow_command();
 Command bench_flow_command();

@@ -62,9 +62,10 @@ Arguments collect(const CLI::App& app, const Command& command) {
 
 } // namespace
 
-void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv) {
-    CLI::App program("Dense optical flow and stereo disparity on any OpenGL 4.5 GPU.", "parallax");
-    program.set_version_flag("--version", join("parallax ", version()));
+void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv,
+                   const Program& about) {
+    CLI::App program(about.summary, about.name);
+    program.set_version_flag("--version", join(about.name, ' ', version()));
     program.get_formatter()->column_width(32);
     program.require_subcommand(1);
     CLI::App& bench = *program.add_subcommand("bench", "Time a pipeline on the GPU");
@@ -74,8 +75,10 @@ void parse_and_run(const std::vector<Command>& commands, int argc, const char* c
         apps.push_back(add_command(program, bench, command)->require_subcommand(0));
         examples.push_back(command.examples.front());
     }
-    bench.require_subcommand(1);
-    program.footer(examples_text(examples) + "\n\n'parallax COMMAND --help' lists a command's options.");
+    if (bench.require_subcommand(1)->get_subcommands({}).empty())
+        program.remove_subcommand(&bench);
+    program.footer(examples_text(examples) + "\n\n'" + about.name +
+                   " COMMAND --help' lists a command's options.");
 
     try {
         program.parse(argc, argv);
