@@ -12,3 +12,21 @@ function(parallax_target_defaults target)
             -Wno-missing-field-initializers $<$<BOOL:${PARALLAX_WARNINGS_AS_ERRORS}>:-Werror>)
     endif()
 endfunction()
+
+# Makes `target` one of the public libraries: parallax::NAME to CMake, and libparallax[-NAME] as a file.
+function(parallax_public_library target name)
+    parallax_target_defaults(${target})
+    add_library(parallax::${name} ALIAS ${target})
+    string(REPLACE _ - file_name ${target})
+    # Options are plain structs that a minor release may extend, so each has a binary interface of its own.
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name}
+        OUTPUT_NAME ${file_name}
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+        target_link_options(${target} PRIVATE
+            LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map LINKER:--no-undefined)
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+    endif()
+endfunction()

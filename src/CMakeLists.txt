@@ -1,10 +1,9 @@
 add_library(parallax)
-add_library(parallax::parallax ALIAS parallax)
-parallax_target_defaults(parallax)
+parallax_public_library(parallax parallax)
 target_include_directories(parallax
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(parallax PRIVATE PkgConfig::epoxy glm::glm)
+target_link_libraries(parallax PRIVATE PkgConfig::epoxy $<BUILD_INTERFACE:glm::glm> ${CMAKE_DL_LIBS})
 parallax_embed_shaders(parallax ${PROJECT_SOURCE_DIR}/shaders)
 
 add_subdirectory(core)

@@ -1,0 +1,18 @@
+# `cpack` in the build folder makes one Debian package of everything that is installed.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The parallax project" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION "A command line, a viewer, and a C++ library for OpenGL applications.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, where dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libopengl0, libgl1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri")
+if(BUILD_SHARED_LIBS)
+    set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+else()
+    # Only for linking the static libraries; the tools run without them.
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", pkg-config, libepoxy-dev, libjpeg-dev, libpng-dev, libtiff-dev")
+endif()
+include(CPack)
