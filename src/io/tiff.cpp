@@ -74,6 +74,7 @@ private:
     static int on_error(TIFF*, void* self, const char*, const char* format, va_list arguments) {
         std::array<char, 200> message{};
         std::vsnprintf(message.data(), message.size(), format, arguments);
+        std::ranges::replace(message, '\n', ' ');
         if (from(self).error_.empty())
             from(self).error_ = message.data();
         return 1;

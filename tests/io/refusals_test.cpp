@@ -110,6 +110,16 @@ TEST_CASE("a damaged file is read, or refused in one line") {
         }
 }
 
+TEST_CASE("libtiff's messages of two lines become one") {
+    // The orientation's entry becomes a count of inks that contradicts the samples, and the data is spoilt.
+    std::string tiff = tiff_file(random_image({5, 3}, 1, SampleType::u8),
+                                 {.big_endian = true, .lzw = true, .orientation = 5});
+    tiff.replace(tiff.find(from_hex("0112 0003")), 2, from_hex("014e")).replace(8, 2, from_hex("ffff"));
+    const std::string message = complaint(Folder(), tiff);
+    CHECK_THAT(message, mentions("TIFF"));
+    CHECK_THAT(message, !mentions("\n"));
+}
+
 TEST_CASE("a header past the limits, or past its file, is refused before the allocation") {
     const Folder folder;
     const long before = peak_memory_kib();
