@@ -35,15 +35,21 @@ struct PARALLAX_API FlowOptions {
     int patch_stride = 4;
     /// Gauss-Newton steps for each patch and level, 0 to 64.
     int search_iterations = 4;
-    /// Rounds in which patches try their neighbours' motion, at each level; 0 to 8.
-    int propagation_rounds = 1;
+    /// Rounds in which patches try their neighbours' motion, 0 to 4. The finest level has at most one.
+    int propagation_rounds = 2;
+    /// Random motions that each patch tries in each search and round above the finest level, 0 to 32.
+    int random_trials = 1;
+    /// How often a checked level repeats propagation, check and fill; 1 to 8.
+    int fill_rounds = 1;
+    /// The surrounding patches that a failed one is filled from, 8 to 256.
+    int fill_samples = 64;
 
     /// Rounds of variational refinement at the finest level, 0 to 64.
     int refinement_iterations = 3;
     /// The refinement's terms, each 0 to 1000: constant intensity, constant gradient, smooth flow.
-    float intensity_weight = 1.3F;
+    float intensity_weight = 10;
     float gradient_weight = 10;
-    float smoothness_weight = 49;
+    float smoothness_weight = 47;
 
     /// Throws an Error that names the first member out of range.
     void validate() const;

@@ -19,14 +19,8 @@ void main() {
     load_patch();
 
     Match best = evaluate(prior);
-    for (int i = 0; i < 4; ++i) {
-        bool distinct = is_distinct(prior_neighbours[i], prior);
-        if (worth_evaluating(distinct)) {
-            Match match = evaluate(prior_neighbours[i]);
-            if (distinct && match.cost < best.cost)
-                best = match;
-        }
-    }
+    for (int i = 0; i < 4; ++i)
+        consider(prior_neighbours[i], prior, best);
 #if HAS_GUESS
     // The guess is a prior of its own and wins ties, so it stands wherever the images have nothing to say.
     vec2 coarser = prior;
@@ -37,7 +31,6 @@ void main() {
     else
         prior = coarser;
 #endif
-
-    Match descended = evaluate(descend(best));
-    store_patch(descended.cost < best.cost ? descended : best);
+    search_at_random(prior, best);
+    descend_and_store(best);
 }

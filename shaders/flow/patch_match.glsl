@@ -22,6 +22,9 @@ uniform float distinct_distance;
 uniform float trust_falloff;
 uniform float max_motion;
 uniform int iterations;
+uniform int random_trials;
+uniform float random_radius;
+uniform uint seed;
 layout(rgba32f) uniform writeonly image2DArray matched;
 
 const int share = (PATCH * PATCH + TEAM - 1) / TEAM;
@@ -63,7 +66,7 @@ vec2 minmod(vec2 a, vec2 b) {
 }
 
 void locate_patch() {
-    cell = ivec2(gl_WorkGroupID.xy) * ivec2(4, 2) + ivec2(team_index() % 4, team_index() / 4);
+    cell = team_cell();
     ivec2 corner = max(min(cell * stride - (PATCH - stride) / 2, ivec2(level_size.xy) - PATCH), 0);
     centre = vec2(corner) + 0.5 * PATCH;
 
@@ -71,7 +74,11 @@ void locate_patch() {
     for (int i = 0; i < 4; ++i)
         prior_neighbours[i] = coarser_flow(centre + reach * vec2(axes[i]));
     for (int axis = 0; axis < 2; ++axis) {
-        vec2 change = minmod(prior_neighbours[2 * axis] - prior, prior - prior_neighbours[2 * axis + 1]);
+        vec2 ahead = prior_neighbours[2 * axis] - prior, behind = prior - prior_neighbours[2 * axis + 1];
+        // Near the frame only the inner side is real.
+        bool has_ahead = centre[axis] + reach < level_size[axis];
+        bool has_behind = centre[axis] > reach;
+        vec2 change = has_ahead == has_behind ? minmod(ahead, behind) : has_ahead ? ahead : behind;
         slope[axis] = clamp(change * (stretch.x / reach), -stretch.y, stretch.y);
     }
 }
@@ -150,17 +157,39 @@ vec2 descend(Match start) {
     return ran_away ? start.flow : flow;
 }
 
-// Whether a candidate is worth its taps: descent covers the ones close to the start.
-bool is_distinct(vec2 candidate, vec2 start) {
-    return distance(candidate, start) > distinct_distance;
+// Another cell's flow, carried along the slope to this patch's centre.
+vec2 flow_from(ivec2 other) {
+    return patch_at(other, direction()).xy + slope * (centre - cell_centre(other));
 }
 
-// A whole subgroup on one patch means a small level, where unbranched candidates overlap their latencies.
-bool worth_evaluating(bool distinct) {
-    return TEAM == 32 || any_team(distinct);
+// Candidates close to the start are not worth their taps: descent covers them.
+void consider(vec2 candidate, vec2 start, inout Match best) {
+    bool distinct = distance(candidate, start) > distinct_distance;
+    // A whole subgroup on one patch means a small level, where unbranched candidates overlap their latencies.
+    if (TEAM == 32 || any_team(distinct)) {
+        Match match = evaluate(candidate);
+        if (distinct && match.cost < best.cost)
+            best = match;
+    }
 }
 
-void store_patch(Match match) {
+// PatchMatch's random search, which finds what moves too far for descent and is too small for coarser levels.
+void search_at_random(vec2 start, inout Match best) {
+    for (int trial = 0; trial < random_trials; ++trial) {
+        uint bits = (uint(cell.x) * 0x9e3779b1u ^ uint(cell.y) * 0x85ebca77u) + (seed + uint(trial)) * 0xc2b2ae3du;
+        bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+        bits = (bits ^ (bits >> 12)) * 0x297a2d39u;
+        vec2 offset = unpackSnorm2x16(bits ^ (bits >> 15));
+        consider(best.flow + random_radius * length(offset) * offset, start, best);
+    }
+}
+
+void descend_and_store(Match best) {
+    Match descended = evaluate(descend(best));
+    if (descended.cost < best.cost)
+        best = descended;
+    // A patch at the frame is moved inwards, off its cell's centre.
+    vec2 flow = best.flow + slope * (cell_centre(cell) - centre);
     if (team_lane() == 0)
-        imageStore(matched, ivec3(cell, direction()), vec4(match.flow, match.trust, mean));
+        imageStore(matched, ivec3(cell, direction()), vec4(flow, best.trust, mean));
 }

@@ -1,6 +1,5 @@
 // Variational refinement (Brox et al., ECCV 2004) of overlapping tiles, with every step in one dispatch.
 // As separate passes the same work would be over twenty dispatches and as many trips through memory.
-// variant: HALO=4
 
 layout(local_size_x = 16, local_size_y = 32) in;
 
@@ -19,8 +18,8 @@ uniform int sweeps;
 layout(rg32f) uniform writeonly image2D flow;
 
 void store(Pixel pixel) {
-    if (inside(pixel.local - halo, ivec2(side - 2 * halo)))
-        imageStore(flow, pixel.position, vec4(add_flow(pixel), 0.0, 0.0));
+    if (is_within(pixel, halo))
+        imageStore(flow, pixel.position, vec4(flow_at(pixel.index), 0.0, 0.0));
 }
 
 void main() {

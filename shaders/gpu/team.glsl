@@ -11,6 +11,11 @@ int team_lane() {
     return int(gl_LocalInvocationIndex) % TEAM;
 }
 
+// For workgroups of eight teams that cover 4x2 cells of a grid.
+ivec2 team_cell() {
+    return ivec2(gl_WorkGroupID.xy) * ivec2(4, 2) + ivec2(team_index() % 4, team_index() / 4);
+}
+
 #if HAS_SUBGROUPS
 
 vec4 team_sum(vec4 value) {

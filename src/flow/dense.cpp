@@ -1,23 +1,19 @@
 #include "flow/dense.hpp"
 
-#include <algorithm>
-
 namespace parallax::flow {
 
 using glm::vec2;
 using gpu::reads, gpu::samples, gpu::writes;
 
-void densify(gpu::Dispatcher& gpu, const Matches& matches, const Tuning& all, const gl::TextureRef& flow) {
+void densify(gpu::Dispatcher& gpu, const Matches& matches, const DensifyTuning& tuning,
+             const gl::TextureRef& flow) {
     const Level& level = matches.level;
-    const DensifyTuning& tuning = all.densify;
     gpu.dispatch({
         .label = "densify",
         .shader = "flow/densify.comp",
-        .defines = {{"COVER", (int)all.cover}},
         .resources = {samples("images", level.images), reads("patches", matches.patches),
                       writes("flow", flow)},
         .uniforms = {{"least_error", tuning.least_error},
-                     {"outside_error", tuning.outside_error},
                      {"least_trust", tuning.least_trust},
                      {"falloff", vec2(tuning.distance_falloff, tuning.contrast_falloff)}},
         .included_uniforms = {level.uniforms(matches.direction)},
@@ -25,15 +21,13 @@ void densify(gpu::Dispatcher& gpu, const Matches& matches, const Tuning& all, co
     });
 }
 
-void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options, const Tuning& all,
-            int iterations, const gl::TextureRef& base, const gl::TextureRef& flow) {
+void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options,
+            const RefineTuning& tuning, int iterations, const gl::TextureRef& base,
+            const gl::TextureRef& flow) {
     const Level& level = matches.level;
-    const RefineTuning& tuning = all.refine;
-    const int halo = all.halo;
     gpu.dispatch({
         .label = "prewarp + derivatives + smoothness + equation setup + SOR + add flow",
         .shader = "flow/refine.comp",
-        .defines = {{"HALO", halo}},
         .resources = {samples("images", level.images), samples("patches", matches.patches),
                       reads("base_flow", base), writes("flow", flow)},
         .uniforms = {{"iterations", iterations},
@@ -42,16 +36,15 @@ void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& opt
                      {"gradient_weight", options.gradient_weight},
                      {"smoothness_weight", options.smoothness_weight},
                      {"over_relaxation", tuning.over_relaxation},
-                     {"target_share", tuning.target_share},
                      {"contrast_floor", tuning.contrast_floor},
                      {"doubt", vec2(tuning.doubted_weight, tuning.half_trust)},
                      {"edge_falloff", tuning.edge_falloff},
                      {"smoothness_penalty", vec2(tuning.smoothness_epsilon, tuning.smoothness_concavity)},
                      {"data_penalty", vec2(tuning.data_epsilon, tuning.data_concavity)},
-                     {"anchor", vec2(tuning.anchor, tuning.trusted_anchor)}},
+                     {"anchor", tuning.anchor}},
         .included_uniforms = {level.uniforms(matches.direction)},
         .extent = level.size(),
-        .tile = {32 - 2 * halo, 32 - 2 * halo},
+        .tile = {refined_tile_side, refined_tile_side},
     });
 }
 

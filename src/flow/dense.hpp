@@ -5,6 +5,9 @@
 
 namespace parallax::flow {
 
+/// What refine/tile.glsl keeps of each tile.
+constexpr int refined_tile_side = 26;
+
 /// One direction of a level's finished patch field.
 struct Matches {
     const Level& level;
@@ -12,11 +15,13 @@ struct Matches {
     Direction direction;
 };
 
-void densify(gpu::Dispatcher& gpu, const Matches& matches, const Tuning& tuning, const gl::TextureRef& flow);
+void densify(gpu::Dispatcher& gpu, const Matches& matches, const DensifyTuning& tuning,
+             const gl::TextureRef& flow);
 
 /// One warp, then `iterations` rounds of smoothness, equation setup and SOR.
-void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options, const Tuning& tuning,
-            int iterations, const gl::TextureRef& base, const gl::TextureRef& flow);
+void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options,
+            const RefineTuning& tuning, int iterations, const gl::TextureRef& base,
+            const gl::TextureRef& flow);
 
 void upsample(gpu::Dispatcher& gpu, const Level& level, const gl::TextureRef& coarse,
               const gl::TextureRef& flow);

@@ -14,89 +14,153 @@ constexpr std::size_t least_area = 196;
 constexpr int least_side = 4;
 // The motion, in a level's own pixels, that it reliably finds from rest.
 constexpr float capture_range = 2;
+// Beyond this the linearisation is stale, and the tiles need to hear from each other.
+constexpr int iterations_per_warp = 3;
+// The distance to the neighbours in the last round of propagation, the one before, and so on.
+constexpr std::array<int, 4> jumps{1, 4, 9, 20};
 
-gpu::TextureLease match_patches(gpu::Dispatcher& gpu, const Level& level, const FlowOptions& options,
-                                const Tuning& tuning, const gl::TextureRef& guess, bool last) {
-    const bool checked = level.number >= options.finest_checked_level;
-    gpu::TextureLease patches =
-        search_motion(gpu, level, tuning, last ? tuning.last_it : options.search_iterations, guess);
-    const int rounds = last ? tuning.last_rounds
-                            : options.propagation_rounds + (level.number >= tuning.hi ? tuning.hi_rounds : 0);
-    for (int cycle = 0; cycle < (checked ? tuning.cycles : 1); ++cycle) {
-        for (int round = 0; round < rounds; ++round)
-            patches = propagate(
-                gpu, level, tuning,
-                {.jump = int(tuning.jump * std::pow(tuning.jumpk, rounds - 1 - round)),
-                 .iterations = (int)tuning.pit,
-                 .random_trials = int(last ? tuning.last_randoms : tuning.randoms),
-                 .seed = unsigned(((level.number * 8 + cycle) * 16 + round) * 64 + tuning.seed * 100000),
-                 .rev = checked && tuning.rev > 0},
-                patches);
-        if (checked)
-            patches = repair(gpu, level, tuning, patches);
+/// One run's way through the levels. Only the finest becomes dense: handing the patch fields themselves from
+/// level to level measures as well as the paper's dense flow at each, with half the dispatches.
+class Estimation {
+public:
+    Estimation(gpu::Dispatcher& gpu, const Problem& problem, const FlowOptions& options,
+               const Results& results, const Tuning& tuning)
+        : gpu_(gpu), problem_(problem), options_(options), results_(results), tuning_(tuning),
+          range_(choose_levels(results.flow.size, options)) {}
+
+    void run() {
+        gpu::TextureLease coarser;
+        for (int number = range_.coarsest; number >= range_.finest; --number) {
+            const Level level = describe_level(number, coarser ? coarser : problem_.still_field);
+            const auto timed = gpu_.scope({"level", number, level.size()});
+            gpu::TextureLease patches = match_patches(level);
+            if (is_finest(number))
+                write_results(level, patches);
+            coarser = std::move(patches);
+        }
     }
-    return patches;
-}
 
-/// The last pass writes `result` itself, so no copy is needed.
-void make_dense(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options,
-                const Tuning& tuning, const gl::TextureRef& result) {
-    const int iterations_per_warp = tuning.per_warp;
-    int left = options.refinement_iterations;
-    const Size size = matches.level.size();
-    gpu::TextureLease base = left > 0 ? gpu.texture(GL_RG32F, size) : gpu::TextureLease();
-    densify(gpu, matches, tuning, base ? base : result);
-    if (left == 0)
-        return;
-    const auto timed = gpu.scope({"variational refinement"});
-    for (; left > iterations_per_warp; left -= iterations_per_warp) {
-        gpu::TextureLease refined = gpu.texture(GL_RG32F, size);
-        refine(gpu, matches, options, tuning, iterations_per_warp, base, refined);
-        base = std::move(refined);
+private:
+    bool is_finest(int number) const { return number == range_.finest; }
+
+    Level describe_level(int number, const gl::TextureRef& coarser) const {
+        const bool checked = number >= options_.finest_checked_level;
+        const int sharp_patch = std::max({options_.patch_size / 2, options_.patch_stride, 4});
+        Level level{
+            .number = number,
+            .images = problem_.pyramid[number],
+            .first_layer = problem_.first_layer,
+            .coarser = coarser,
+            .patch_size = is_finest(number) ? sharp_patch : options_.patch_size,
+            .stride = options_.patch_stride,
+            .checked = checked,
+            .directions = checked || results_.backward || results_.confidence ? 2 : 1,
+        };
+        if (options_.max_motion > 0)
+            level.max_motion = options_.max_motion / level.scale();
+        return level;
     }
-    refine(gpu, matches, options, tuning, left, base, result);
-}
 
-void make_full_size(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& options,
-                    const Tuning& tuning, const gl::TextureRef& result) {
-    if (matches.level.number == 0)
-        return make_dense(gpu, matches, options, tuning, result);
-    const gpu::TextureLease coarse = gpu.texture(GL_RG32F, matches.level.size());
-    make_dense(gpu, matches, options, tuning, coarse);
-    upsample(gpu, matches.level, coarse, result);
-}
-
-void write_results(gpu::Dispatcher& gpu, const Level& level, const gl::TextureRef& patches,
-                   const FlowOptions& options, const Tuning& tuning, const Results& results) {
-    make_full_size(gpu, {level, patches, forward}, options, tuning, results.flow);
-    if (!results.backward && !results.confidence)
-        return;
-    const gpu::TextureLease scratch =
-        results.backward ? gpu::TextureLease() : gpu.texture(GL_RG32F, results.flow.size);
-    const gl::TextureRef& backward_flow = scratch ? scratch : results.backward;
-    {
-        const auto timed = gpu.scope({"backward"});
-        make_full_size(gpu, {level, patches, backward}, options, tuning, backward_flow);
+    MatchEffort match_effort(const Level& level, int iterations) {
+        seed_ += static_cast<unsigned>(options_.random_trials);
+        return {iterations, is_finest(level.number) ? 0 : options_.random_trials, seed_};
     }
-    if (results.confidence)
-        rate_confidence(gpu, {level, patches, forward}, tuning.confidence, results.flow, backward_flow,
-                        results.confidence);
-}
+
+    FillEffort fill_effort() const {
+        // Whoever pays for more rounds or samples can afford better ones.
+        return {.samples = options_.fill_samples,
+                .fits = 2 + options_.fill_rounds,
+                .path_stops = options_.fill_samples < 128 ? 1 : 3};
+    }
+
+    gpu::TextureLease match_patches(const Level& level) {
+        // Propagation and the finest level start close to the answer.
+        const bool finest = is_finest(level.number);
+        const int few_iterations = ceil_div(options_.search_iterations, 2);
+        const int rounds = finest ? std::min(options_.propagation_rounds, 1) : options_.propagation_rounds;
+
+        gpu::TextureLease patches = search_motion(
+            gpu_, level, tuning_, match_effort(level, finest ? few_iterations : options_.search_iterations),
+            problem_.guess);
+        for (int repeat = 0; repeat < (level.checked ? options_.fill_rounds : 1); ++repeat) {
+            for (int round = rounds - 1; round >= 0; --round)
+                patches = propagate(gpu_, level, tuning_, match_effort(level, few_iterations),
+                                    jumps.at(round), patches);
+            if (level.checked)
+                patches = check_and_fill(gpu_, level, tuning_, fill_effort(), patches);
+        }
+        return patches;
+    }
+
+    /// The last pass writes `result` itself, so no copy is needed.
+    void make_dense(const Matches& matches, const gl::TextureRef& result) {
+        int remaining = options_.refinement_iterations;
+        if (remaining == 0)
+            return densify(gpu_, matches, tuning_.densify, result);
+
+        gpu::TextureLease base = gpu_.texture(GL_RG32F, result.size);
+        densify(gpu_, matches, tuning_.densify, base);
+        const auto timed = gpu_.scope({"variational refinement"});
+        for (; remaining > iterations_per_warp; remaining -= iterations_per_warp) {
+            gpu::TextureLease refined = gpu_.texture(GL_RG32F, result.size);
+            refine(gpu_, matches, options_, tuning_.refine, iterations_per_warp, base, refined);
+            base = std::move(refined);
+        }
+        refine(gpu_, matches, options_, tuning_.refine, remaining, base, result);
+    }
+
+    void make_full_size(const Matches& matches, const gl::TextureRef& result) {
+        if (matches.level.number == 0)
+            return make_dense(matches, result);
+        const gpu::TextureLease coarse = gpu_.texture(GL_RG32F, matches.level.size());
+        make_dense(matches, coarse);
+        upsample(gpu_, matches.level, coarse, result);
+    }
+
+    void write_results(const Level& level, const gl::TextureRef& patches) {
+        make_full_size({level, patches, forward}, results_.flow);
+        if (!results_.backward && !results_.confidence)
+            return;
+
+        const gpu::TextureLease scratch =
+            results_.backward ? gpu::TextureLease() : gpu_.texture(GL_RG32F, results_.flow.size);
+        const gl::TextureRef& backward_flow = scratch ? scratch : results_.backward;
+        {
+            const auto timed = gpu_.scope({"backward"});
+            make_full_size({level, patches, backward}, backward_flow);
+        }
+        if (results_.confidence)
+            rate_confidence(gpu_, {level, patches, forward}, tuning_.confidence, results_.flow, backward_flow,
+                            results_.confidence);
+    }
+
+    gpu::Dispatcher& gpu_;
+    const Problem& problem_;
+    const FlowOptions& options_;
+    const Results& results_;
+    const Tuning& tuning_;
+    LevelRange range_;
+    unsigned seed_ = 0;
+};
 
 } // namespace
 
 LevelRange choose_levels(Size size, const FlowOptions& options) {
     if (options.coarsest_level >= 0)
         return {options.finest_level, options.coarsest_level};
+
+    const auto worth_matching = [](Size level) {
+        return level.area() >= least_area && std::min(level.width, level.height) >= least_side;
+    };
     int coarsest = 0;
-    for (Size next = ceil_div(size, 2);
-         next.area() >= least_area && std::min(next.width, next.height) >= least_side;
-         next = ceil_div(next, 2))
+    while (coarsest < imaging::Pyramid::max_level && worth_matching(ceil_div(size, 2 << coarsest)))
         ++coarsest;
     const int finest = std::min(options.finest_level, coarsest);
-    if (options.max_motion > 0)
-        coarsest = std::clamp(static_cast<int>(std::ceil(std::log2(options.max_motion / capture_range))),
-                              finest, coarsest);
+    if (options.max_motion > 0) {
+        const auto needed =
+            static_cast<int>(std::ceil(std::log2(std::max(options.max_motion / capture_range, 1.0F))));
+        coarsest = std::clamp(needed, finest, coarsest);
+    }
     return {finest, coarsest};
 }
 
@@ -108,28 +172,7 @@ gl::Texture make_still_field() {
 
 void estimate(gpu::Dispatcher& gpu, const Problem& problem, const FlowOptions& options,
               const Results& results, const Tuning& tuning) {
-    const LevelRange range = choose_levels(results.flow.size, options);
-    gpu::TextureLease coarser;
-    for (int number = range.coarsest; number >= range.finest; --number) {
-        const bool last = number == range.finest;
-        const bool both = results.backward || results.confidence || number >= options.finest_checked_level;
-        const Level level{
-            .number = number,
-            .images = problem.pyramid[number],
-            .first_layer = problem.first_layer,
-            .coarser = coarser ? coarser : problem.still_field,
-            .coarser_stride = options.patch_stride,
-            .patch_size = last ? (int)tuning.last_patch : options.patch_size,
-            .stride = last ? (int)tuning.last_stride : options.patch_stride,
-            .directions = both ? 2 : 1,
-            .max_motion = options.max_motion > 0 ? std::ldexp(options.max_motion, -number) : 1e6F,
-        };
-        const auto timed = gpu.scope({"level", number, level.size()});
-        gpu::TextureLease patches = match_patches(gpu, level, options, tuning, problem.guess, last);
-        if (last)
-            write_results(gpu, level, patches, options, tuning, results);
-        coarser = std::move(patches);
-    }
+    Estimation(gpu, problem, options, results, tuning).run();
 }
 
 } // namespace parallax::flow

@@ -19,10 +19,10 @@ struct Level {
     int first_layer = 0;
     /// The patch field of the level above.
     gl::TextureRef coarser;
-    int coarser_stride = 1;
 
     int patch_size = 8;
     int stride = 4;
+    bool checked = false;
     /// 1 for the forward flow alone, 2 for both.
     int directions = 1;
     /// In this level's pixels.
@@ -37,7 +37,7 @@ struct Level {
     std::array<gpu::Uniform, 5> uniforms(Direction direction = forward) const {
         const glm::vec2 pixels = to_vec2(size());
         const glm::vec2 field = to_vec2(grid()) * static_cast<float>(stride);
-        const glm::vec2 coarser_field = to_vec2(coarser.size) * static_cast<float>(2 * coarser_stride);
+        const glm::vec2 coarser_field = to_vec2(coarser.size) * static_cast<float>(2 * stride);
         return {{{"level_size", glm::vec4(pixels, 1.0F / pixels)},
                  {"orientation", glm::ivec2(first_layer, direction)},
                  {"grid", grid()},

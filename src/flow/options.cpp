@@ -10,7 +10,10 @@ FlowOptions::FlowOptions(Preset preset) {
     case Preset::fast:
         finest_level = 1;
         finest_checked_level = 2;
+        search_iterations = 7;
         propagation_rounds = 0;
+        random_trials = 0;
+        refinement_iterations = 2;
         return;
     case Preset::balanced:
         return;
@@ -28,7 +31,10 @@ void FlowOptions::validate() const {
     require_range("the patch size", patch_size, 4, 16);
     require_range("the patch stride", patch_stride, 2, patch_size);
     require_range("the search iterations", search_iterations, 0, 64);
-    require_range("the propagation rounds", propagation_rounds, 0, 8);
+    require_range("the propagation rounds", propagation_rounds, 0, 4);
+    require_range("the random trials", random_trials, 0, 32);
+    require_range("the fill rounds", fill_rounds, 1, 8);
+    require_range("the fill samples", fill_samples, 8, 256);
     require_range("the refinement iterations", refinement_iterations, 0, 64);
     require_range("the intensity weight", intensity_weight, 0.0F, 1000.0F);
     require_range("the gradient weight", gradient_weight, 0.0F, 1000.0F);

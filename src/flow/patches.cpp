@@ -11,23 +11,32 @@ using glm::vec2, glm::vec4;
 using gpu::reads, gpu::samples, gpu::writes;
 
 const gpu::Extent patches_per_workgroup{4, 2};
+// Both measured on an H200, and neither is critical.
+constexpr std::size_t latency_bound_patches = 1000;
+constexpr std::size_t fused_check_patches = 4000;
 
 /// The invocations that share one patch's `items`. A small grid cannot fill the GPU and is bound by latency,
-/// so it gets the widest teams; otherwise narrow teams waste the least on their sums.
-int team_size(const gpu::Dispatcher& gpu, const Level& level, int items, int per, const Tuning& t) {
+/// so it gets a whole subgroup; otherwise eight items each waste the least on sums without spilling
+/// registers.
+int team_size(const gpu::Dispatcher& gpu, const Level& level, int items) {
     const int subgroup = gpu.capabilities().subgroup_size;
-    if (subgroup > 0 && level.grid().area() <= t.small && items >= subgroup)
+    if (subgroup > 0 && level.grid().area() <= latency_bound_patches && items >= subgroup)
         return subgroup;
-    return std::min(32, static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(items, per)))));
+    return std::max(4, static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(items, 8)))));
 }
 
 gpu::TextureLease new_field(gpu::Dispatcher& gpu, const Level& level) {
     return gpu.texture(GL_RGBA32F, level.grid(), 2);
 }
 
+float at_level(const Level& level, float at_level_0, float factor) {
+    return at_level_0 * std::pow(factor, static_cast<float>(level.number));
+}
+
 /// The uniforms of patch_match.glsl.
-std::array<gpu::Uniform, 11> match_uniforms(const Level& level, const MatchTuning& tuning, int iterations) {
-    const float noise_scale = std::pow(tuning.noise_per_level, static_cast<float>(level.number - 1));
+std::array<gpu::Uniform, 14> match_uniforms(const Level& level, const MatchTuning& tuning,
+                                            const MatchEffort& effort) {
+    const float noise_scale = at_level(level, 1, tuning.noise_per_level);
     return {{{"support_falloff", vec2(tuning.contrast_falloff, tuning.distance_falloff)},
              {"noise", noise_scale * vec2(tuning.noise_variance, tuning.texture_variance)},
              {"prior_penalty", vec2(tuning.prior_penalty, tuning.prior_limit)},
@@ -36,27 +45,49 @@ std::array<gpu::Uniform, 11> match_uniforms(const Level& level, const MatchTunin
              {"outside_cost", tuning.outside_cost},
              {"reach", tuning.reach},
              {"distinct_distance", tuning.distinct_distance},
+             {"random_radius", tuning.random_radius},
              {"trust_falloff", tuning.trust_falloff},
              {"max_motion", level.max_motion},
-             {"iterations", iterations}}};
+             {"iterations", effort.iterations},
+             {"random_trials", effort.random_trials},
+             {"seed", effort.seed}}};
+}
+
+/// The uniforms of consistency.glsl.
+std::array<gpu::Uniform, 2> check_uniforms(const Level& level, const CheckTuning& tuning) {
+    const float bend = at_level(level, tuning.bend, tuning.bend_per_level);
+    return {{{"tolerance", at_level(level, tuning.tolerance, tuning.tolerance_per_level)},
+             {"bend_tolerance", vec2(bend, tuning.relative_bend)}}};
+}
+
+gpu::TextureLease check(gpu::Dispatcher& gpu, const Level& level, const CheckTuning& tuning,
+                        const gl::TextureRef& patches) {
+    gpu::TextureLease checked = new_field(gpu, level);
+    gpu.dispatch({
+        .label = "forward-backward check",
+        .shader = "flow/check.comp",
+        .resources = {samples("patches", patches), writes("checked", checked)},
+        .included_uniforms = {level.uniforms(), check_uniforms(level, tuning)},
+        .extent = {level.grid(), 2},
+    });
+    return checked;
 }
 
 } // namespace
 
 gpu::TextureLease search_motion(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
-                                int iterations, const gl::TextureRef& guess) {
+                                const MatchEffort& effort, const gl::TextureRef& guess) {
     gpu::TextureLease matched = new_field(gpu, level);
     gpu.dispatch({
         .label = "Sobel + motion search",
         .shader = "flow/motion_search.comp",
         .defines = {{"PATCH", level.patch_size},
-                    {"TEAM", team_size(gpu, level, level.patch_size * level.patch_size,
-                                       level.patch_size > 4 ? tuning.px : tuning.fine_px, tuning)},
+                    {"TEAM", team_size(gpu, level, level.patch_size * level.patch_size)},
                     {"HAS_GUESS", static_cast<bool>(guess)}},
         .resources = {samples("images", level.images), samples("coarser_patches", level.coarser),
                       reads("guess", guess), writes("matched", matched)},
         .uniforms = {{"guess_scale", 1 / level.scale()}},
-        .included_uniforms = {level.uniforms(), match_uniforms(level, tuning.match, iterations)},
+        .included_uniforms = {level.uniforms(), match_uniforms(level, tuning.match, effort)},
         .extent = {level.grid(), level.directions},
         .tile = patches_per_workgroup,
     });
@@ -64,58 +95,52 @@ gpu::TextureLease search_motion(gpu::Dispatcher& gpu, const Level& level, const 
 }
 
 gpu::TextureLease propagate(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
-                            const PropagationRound& round, const gl::TextureRef& patches) {
+                            const MatchEffort& effort, int jump, const gl::TextureRef& patches) {
     gpu::TextureLease matched = new_field(gpu, level);
     gpu.dispatch({
         .label = "Sobel + propagation",
         .shader = "flow/propagate.comp",
         .defines = {{"PATCH", level.patch_size},
-                    {"TEAM", team_size(gpu, level, level.patch_size * level.patch_size,
-                                       level.patch_size > 4 ? tuning.px : tuning.fine_px, tuning)}},
+                    {"TEAM", team_size(gpu, level, level.patch_size * level.patch_size)}},
         .resources = {samples("images", level.images), samples("coarser_patches", level.coarser),
                       reads("patches", patches), writes("matched", matched)},
-        .uniforms = {{"jump", round.jump},
-                     {"random_trials", round.random_trials},
-                     {"seed", round.seed},
-                     {"experiment", vec4(tuning.match.random_radius, tuning.match.trust_nb, round.rev, 0)},
-                     {"disagreement_penalty",
-                      vec2(tuning.match.disagreement_penalty, tuning.match.disagreement_limit)}},
-        .included_uniforms = {level.uniforms(), match_uniforms(level, tuning.match, round.iterations)},
+        .uniforms = {{"jump", jump}, {"has_opposite", level.checked}},
+        .included_uniforms = {level.uniforms(), match_uniforms(level, tuning.match, effort)},
         .extent = {level.grid(), level.directions},
         .tile = patches_per_workgroup,
     });
     return matched;
 }
 
-gpu::TextureLease repair(gpu::Dispatcher& gpu, const Level& level, const Tuning& all,
-                         const gl::TextureRef& patches) {
-    const RepairTuning& tuning = all.repair;
-    const float tolerance =
-        tuning.tolerance * std::pow(tuning.tolerance_per_level, static_cast<float>(level.number - 1));
-    gpu::TextureLease repaired = new_field(gpu, level);
+gpu::TextureLease check_and_fill(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
+                                 const FillEffort& effort, const gl::TextureRef& patches) {
+    const bool fused = level.grid().area() < fused_check_patches;
+    const gpu::TextureLease checked = fused ? gpu::TextureLease() : check(gpu, level, tuning.check, patches);
+    const FillTuning& fill = tuning.fill;
+    gpu::TextureLease filled = new_field(gpu, level);
     gpu.dispatch({
-        .label = "forward-backward check + affine fill",
-        .shader = "flow/repair.comp",
-        .defines = {{"SAMPLES", (int)all.samples},
-                    {"TEAM", team_size(gpu, level, all.samples, all.rpx, all)}},
-        .resources = {samples("patches", patches), samples("coarser_patches", level.coarser),
-                      writes("repaired", repaired)},
-        .uniforms =
-            {{"tolerance", vec2(tolerance, tuning.relative_tolerance)},
-             {"trusted", vec2(std::min(tuning.replace_below, 0.98F * tuning.keep_above), tuning.keep_above) *
-                             (level.number == 0 ? all.last_keep : 1)},
-             {"spiral", vec2(tuning.radius, tuning.radius_power)},
-             {"falloff", vec4(tuning.distance_falloff, tuning.contrast_falloff, tuning.speed_falloff, 0)},
-             {"outlier_falloff", vec2(tuning.first_outlier_falloff * 1.0001F, tuning.outlier_falloff)},
-             {"ridge", vec2(tuning.prior_weight, tuning.slope_ridge)},
-             {"fits", (int)all.fits},
-             {"experiment", vec4(tuning.between, tuning.first_power, 0, 0)},
-             {"max_motion", level.max_motion}},
-        .included_uniforms = {level.uniforms()},
+        .label = fused ? "forward-backward check + affine fill" : "affine fill",
+        .shader = "flow/fill.comp",
+        .defines = {{"SAMPLES", effort.samples},
+                    {"TEAM", team_size(gpu, level, effort.samples)},
+                    {"CHECKS", fused},
+                    {"PATH_STOPS", effort.path_stops}},
+        .resources = {samples("patches", fused ? patches : checked),
+                      samples("coarser_patches", level.coarser), writes("filled", filled)},
+        .uniforms = {{"least_trust", fill.least_trust},
+                     {"spiral", vec2(fill.radius, fill.radius_power)},
+                     {"falloff", vec4(fill.distance_falloff, fill.contrast_falloff, fill.obstacle_falloff,
+                                      fill.speed_falloff)},
+                     {"outlier_falloff", vec2(fill.first_outlier_falloff, fill.outlier_falloff)},
+                     {"ridge", vec2(fill.prior_weight, fill.slope_ridge)},
+                     {"fits", effort.fits},
+                     {"leaving_edge_awareness", fill.leaving_edge_awareness},
+                     {"max_motion", level.max_motion}},
+        .included_uniforms = {level.uniforms(), check_uniforms(level, tuning.check)},
         .extent = {level.grid(), 2},
         .tile = patches_per_workgroup,
     });
-    return repaired;
+    return filled;
 }
 
 } // namespace parallax::flow

@@ -5,24 +5,31 @@
 
 namespace parallax::flow {
 
-/// `guess` is an optional full-resolution flow.
-gpu::TextureLease search_motion(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
-                                int iterations, const gl::TextureRef& guess);
-
-struct PropagationRound {
-    /// The distance to the neighbours, in cells.
-    int jump = 1;
+struct MatchEffort {
     int iterations = 0;
     int random_trials = 0;
+    /// Differs from pass to pass, and is the same in every run.
     unsigned seed = 0;
-    bool rev = false;
 };
 
+/// `guess` is an optional full-resolution flow.
+gpu::TextureLease search_motion(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
+                                const MatchEffort& effort, const gl::TextureRef& guess);
+
+/// `jump` is the distance to the neighbours, in cells.
 gpu::TextureLease propagate(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
-                            const PropagationRound& round, const gl::TextureRef& patches);
+                            const MatchEffort& effort, int jump, const gl::TextureRef& patches);
+
+struct FillEffort {
+    int samples = 0;
+    /// Robust fits, each weighted by the one before.
+    int fits = 0;
+    /// The places between a patch and a sample that are searched for an obstacle.
+    int path_stops = 0;
+};
 
 /// Needs both directions.
-gpu::TextureLease repair(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
-                         const gl::TextureRef& patches);
+gpu::TextureLease check_and_fill(gpu::Dispatcher& gpu, const Level& level, const Tuning& tuning,
+                                 const FillEffort& effort, const gl::TextureRef& patches);
 
 } // namespace parallax::flow

@@ -1,7 +1,5 @@
-// Add flow: the base plus the increment, shown to the neighbours and returned.
-vec2 add_flow(Pixel pixel) {
-    vec2 flow = pixel.base + pixel.increment;
-    flow_u[pixel.index] = flow.x;
-    flow_v[pixel.index] = flow.y;
-    return flow;
+// Add flow: the base plus the increment, which is what the neighbours see and, in the end, the result.
+void add_flow(Pixel pixel) {
+    flow_u[pixel.index] = pixel.base.x + pixel.increment.x;
+    flow_v[pixel.index] = pixel.base.y + pixel.increment.y;
 }

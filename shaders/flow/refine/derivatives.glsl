@@ -26,8 +26,7 @@ Constraints derivatives(Pixel pixel) {
     float xt = 0.5 * (temporal_difference[i + 1] - temporal_difference[i - 1]);
     float yt = 0.5 * (temporal_difference[i + pitch] - temporal_difference[i - pitch]);
 
-    bool on_rim = !inside(pixel.local - 1, ivec2(side - 2));
     return Constraints(normalised(vec3(gradient, temporal_difference[i]), pixel.data_weight),
                        normalised(vec3(xx, xy, xt), pixel.data_weight),
-                       normalised(vec3(xy, yy, yt), pixel.data_weight), on_rim ? 0.0 : length(gradient));
+                       normalised(vec3(xy, yy, yt), pixel.data_weight), is_within(pixel, 1) ? length(gradient) : 0.0);
 }

@@ -3,7 +3,7 @@ uniform float intensity_weight;
 uniform float gradient_weight;
 // flow::RefineTuning explains these.
 uniform vec2 data_penalty;
-uniform vec2 anchor;
+uniform float anchor;
 
 struct Equation {
     // To the left, right, upper and lower neighbour.
@@ -23,7 +23,7 @@ Equation equation_setup(Pixel pixel, Constraints constraints) {
     int i = pixel.index;
     vec4 links = pixel.linked * vec4(diffusivity[i - 1], diffusivity[i], diffusivity[i - pitch], diffusivity[i]);
     float coupling = dot(links, vec4(1.0));
-    float diagonal = coupling + anchor.x + anchor.y * pixel.trust;
+    float diagonal = coupling + anchor;
     vec3 matrix = vec3(diagonal, 0.0, diagonal);
     vec2 constant = -coupling * pixel.base;
 
@@ -37,5 +37,5 @@ Equation equation_setup(Pixel pixel, Constraints constraints) {
 
     // The floor is the determinant's exact lower bound, which rounding could otherwise undercut.
     float determinant = max(matrix.x * matrix.z - matrix.y * matrix.y, diagonal * (matrix.x + matrix.z - diagonal));
-    return Equation(links, vec3(matrix.z, -matrix.y, matrix.x) / determinant, constant);
+    return Equation(links, vec3(matrix.z, -matrix.y, matrix.x) * (is_within(pixel, 1) ? 1.0 / determinant : 0.0), constant);
 }

@@ -1,9 +1,10 @@
-// The tile that a workgroup refines in shared memory. Its outer `halo` pixels are solved and thrown away.
+// The tile that a workgroup refines in shared memory. Its outer `halo` pixels are solved and thrown away,
+// and the outermost stay at the base flow: a free rim would flatten slopes and leave seams.
 //
 // An invocation owns one red and one black pixel. Rows alternate in parity and the pitch is even, so a
 // subgroup's accesses fall in 32 different banks. The padding lets every stencil read without a test.
 const int side = 32;
-const int halo = HALO;
+const int halo = 3;
 const int padding = 2;
 const int pitch = side + 2 * padding;
 
@@ -21,7 +22,6 @@ struct Pixel {
     vec4 linked;
     vec2 base;
     vec2 increment;
-    float trust;
     float data_weight;
 };
 
@@ -40,6 +40,10 @@ Pixel locate_pixel(int colour) {
     return pixel;
 }
 
+bool is_within(Pixel pixel, int margin) {
+    return inside(pixel.local - margin, ivec2(side - 2 * margin));
+}
+
 vec2 flow_at(int index) {
     return vec2(flow_u[index], flow_v[index]);
 }
@@ -47,11 +51,12 @@ vec2 flow_at(int index) {
 // What the padding holds is multiplied by zero, but must not be NaN.
 void clear_padding() {
     int i = int(gl_LocalInvocationIndex);
-    if (i < 2 * padding * (pitch + side)) {
-        int in_sides = i - 2 * padding * pitch;
-        int index = in_sides < 0 ? (i < padding * pitch ? i : i + side * pitch)
-                                 : (padding + in_sides / (2 * padding)) * pitch + (in_sides % (2 * padding) + side + padding) % pitch;
-        mean_image[index] = temporal_difference[index] = 0.0;
-        flow_u[index] = flow_v[index] = diffusivity[index] = 0.0;
+    if (i < padding * pitch) {
+        int along = i % pitch, near = i / pitch, far = pitch - 1 - near;
+        ivec4 indices = ivec4(near, far, along, along) * pitch + ivec4(along, along, near, far);
+        for (int k = 0; k < 4; ++k) {
+            mean_image[indices[k]] = temporal_difference[indices[k]] = 0.0;
+            flow_u[indices[k]] = flow_v[indices[k]] = diffusivity[indices[k]] = 0.0;
+        }
     }
 }
