@@ -1,0 +1,6 @@
+parallax_add_test(flow SOURCES
+    dense_reference.cpp
+    patch_reference.cpp
+    pipeline_test.cpp
+    scenes.cpp
+    stages_test.cpp)
