@@ -140,8 +140,12 @@ FlowImages FlowPipeline::run(const Image& first, const Image& second, const Flow
     const Texture flow = target(true, 2);
     const Texture backward = target(request.backward, 2);
     const Texture confidence = target(request.confidence, 1);
-    run(device.upload(first), device.upload(second), {flow, backward, confidence},
-        request.initial ? device.upload(*request.initial) : Texture());
+    const Texture first_texture = device.upload(first);
+    const Texture second_texture = device.upload(second);
+    const Texture initial = request.initial ? device.upload(*request.initial) : Texture();
+    // Otherwise the first pass's time would include the uploads.
+    device.finish();
+    run(first_texture, second_texture, {flow, backward, confidence}, initial);
     return {result(flow), result(backward), result(confidence)};
 }
 

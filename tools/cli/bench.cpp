@@ -1,12 +1,12 @@
 #include "cli/bench.hpp"
 
+#include "cli/median.hpp"
 #include "cli/report.hpp"
 #include "common/resize.hpp"
 #include "common/text.hpp"
 
 #include <parallax/io.hpp>
 
-#include <algorithm>
 #include <chrono>
 
 namespace parallax::tools {
@@ -17,25 +17,6 @@ using Clock = std::chrono::steady_clock;
 constexpr int default_runs = 50;
 // Long enough for an idle GPU to raise its clocks.
 constexpr std::chrono::milliseconds warm_up_time{200};
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-/// Node by node, of trees of one shape.
-Timing median(const std::vector<const Timing*>& trees) {
-    std::vector<double> times(trees.size());
-    std::ranges::transform(trees, times.begin(), &Timing::milliseconds);
-    Timing result{trees.front()->name, median(times)};
-    std::vector<const Timing*> children(trees.size());
-    for (std::size_t i = 0; i < trees.front()->children.size(); ++i) {
-        std::ranges::transform(trees, children.begin(),
-                               [&](const Timing* tree) { return &tree->children.at(i); });
-        result.children.push_back(median(children));
-    }
-    return result;
-}
 
 struct Medians {
     Timing gpu;
@@ -55,12 +36,11 @@ Medians time_runs(Device& device, TimingDetail detail, int runs, const std::func
     for (const Clock::time_point end = Clock::now() + warm_up_time; Clock::now() < end;)
         run_to_the_end();
 
-    std::vector<Medians> samples(runs);
-    std::vector<const Timing*> trees;
+    std::vector<Timing> trees;
     std::vector<double> walls;
-    for (Medians& sample : samples) {
-        sample = run_to_the_end();
-        trees.push_back(&sample.gpu);
+    for (int i = 0; i < runs; ++i) {
+        Medians sample = run_to_the_end();
+        trees.push_back(std::move(sample.gpu));
         walls.push_back(sample.wall_milliseconds);
     }
     return {median(trees), median(walls)};

@@ -1,9 +1,11 @@
 #include "cli/session.hpp"
 
+#include "cli/median.hpp"
 #include "cli/report.hpp"
 
 #include <parallax/io.hpp>
 
+#include <chrono>
 #include <future>
 #include <iostream>
 
@@ -21,7 +23,7 @@ std::optional<int> chosen_device(const Arguments& arguments) {
 
 OptionGroup timing_options() {
     return {"Timing",
-            {{"--timing", "", "Print where the GPU's time goes in a warmed-up run"},
+            {{"--timing", "", "Print where the GPU's time goes in warmed-up runs"},
              {"--timing-json", "FILE", "Write the same tree as JSON"}}};
 }
 
@@ -49,8 +51,14 @@ void Session::run_timed(const std::function<void()>& run) {
     device().set_timing(TimingDetail::passes);
     run();
     finished_timing(device());
-    run();
-    const Timing tree = finished_timing(device());
+    // In a single run the GPU is still raising its clocks, and now and then waits for the host.
+    std::vector<Timing> trees;
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(250);
+    do {
+        run();
+        trees.push_back(finished_timing(device()));
+    } while (std::chrono::steady_clock::now() < end);
+    const Timing tree = median(trees);
     device().set_timing(TimingDetail::off);
     if (arguments_.has("--timing"))
         std::cout << to_string(tree) << std::flush;

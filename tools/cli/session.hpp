@@ -24,8 +24,8 @@ public:
 
     Device& device() { return *device_; }
 
-    /// Calls `run`. If timing was asked for, calls it again, when nothing is left to compile or allocate, and
-    /// reports that run.
+    /// Calls `run`. If timing was asked for, repeats it, when nothing is left to compile or allocate, and
+    /// reports the medians.
     void run_timed(const std::function<void()>& run);
 
 private:
