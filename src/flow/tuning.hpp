@@ -1,5 +1,5 @@
 // The constants that are not options. Brightness runs from 0 to 255; lengths are in the level's pixels.
-// They were fitted together, by an evolution strategy, on the scenes named in docs/flow.md.
+// They were fitted together, by an evolution strategy, on the scenes named in docs/performance.md.
 #pragma once
 
 namespace parallax::flow {
