@@ -104,6 +104,7 @@ Image Download::image() const {
     return image;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the context
 Texture Device::create_texture(Size size, int channels, SampleType type) {
     gl::require_context();
     const int limit = info().max_texture_size;

@@ -37,5 +37,7 @@ Equation equation_setup(Pixel pixel, Constraints constraints) {
 
     // The floor is the determinant's exact lower bound, which rounding could otherwise undercut.
     float determinant = max(matrix.x * matrix.z - matrix.y * matrix.y, diagonal * (matrix.x + matrix.z - diagonal));
-    return Equation(links, vec3(matrix.z, -matrix.y, matrix.x) * (is_within(pixel, 1) ? 1.0 / determinant : 0.0), constant);
+    // A zero inverse holds the rim at the base flow.
+    float scale = is_within(pixel, 1) ? 1.0 / determinant : 0.0;
+    return Equation(links, vec3(matrix.z, -matrix.y, matrix.x) * scale, constant);
 }
