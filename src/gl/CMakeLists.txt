@@ -5,5 +5,6 @@ target_sources(parallax PRIVATE
     framebuffer.cpp
     program.cpp
     state_guard.cpp
+    subroutines.cpp
     texture.cpp
     workarounds.cpp)

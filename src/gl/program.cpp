@@ -12,6 +12,19 @@ struct Shader {
     static void destroy(GLuint id) { glDeleteShader(id); }
 };
 
+/// Keeps the compiler's remarks on our shaders out of the host's debug output. A debug group has its own
+/// filter.
+struct QuietCompiler {
+    QuietCompiler() {
+        glPushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, "parallax compiles a shader");
+        glDebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr,
+                              GL_FALSE);
+    }
+    QuietCompiler(const QuietCompiler&) = delete;
+    QuietCompiler& operator=(const QuietCompiler&) = delete;
+    ~QuietCompiler() { glPopDebugGroup(); }
+};
+
 template <class GetLog>
 [[noreturn]] void fail_with_log(std::string_view description, GLuint object, GetLog get_log) {
     std::string log(4096, '\0');
@@ -38,6 +51,7 @@ std::string resource_name(GLuint program, GLenum interface, GLint index) {
 
 Program::Program(std::initializer_list<ShaderStage> stages, std::string_view description)
     : handle_(glCreateProgram()) {
+    const QuietCompiler quiet;
     GLint succeeded = 0;
     for (const ShaderStage& stage : stages) {
         const Handle<Shader> shader(glCreateShader(stage.type));

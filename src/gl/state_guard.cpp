@@ -22,8 +22,11 @@ void bind_storage_range(int unit, GLuint buffer, GLintptr offset, GLsizeiptr byt
 } // namespace
 
 void BindingGuard::use_program(GLuint program) {
-    if (!program_)
-        program_ = get_integer(GL_CURRENT_PROGRAM);
+    if (!program_) {
+        const GLint current = get_integer(GL_CURRENT_PROGRAM);
+        subroutines_ = current_subroutines(current);
+        program_ = current;
+    }
     glUseProgram(program);
 }
 
@@ -76,6 +79,16 @@ void BindingGuard::restore_textures() const {
     glActiveTexture(active);
 }
 
+void BindingGuard::restore_program() const {
+    // A program that the host has deleted, or failed to link anew, worked only while it stayed current.
+    GLint usable = *program_ == 0;
+    if (glIsProgram(*program_))
+        glGetProgramiv(*program_, GL_LINK_STATUS, &usable);
+    glUseProgram(usable ? *program_ : 0);
+    if (usable)
+        choose_subroutines(subroutines_);
+}
+
 BindingGuard::~BindingGuard() {
     restore_textures();
     for (int unit = 0; unit < image_units; ++unit)
@@ -88,7 +101,7 @@ BindingGuard::~BindingGuard() {
     if (read_framebuffer_)
         glBindFramebuffer(GL_READ_FRAMEBUFFER, *read_framebuffer_);
     if (program_)
-        glUseProgram(*program_);
+        restore_program();
 }
 
 BufferBindingGuard::BufferBindingGuard(GLenum target, GLenum binding, GLuint buffer)
@@ -98,6 +111,28 @@ BufferBindingGuard::BufferBindingGuard(GLenum target, GLenum binding, GLuint buf
 
 BufferBindingGuard::~BufferBindingGuard() {
     glBindBuffer(target_, saved_);
+}
+
+PixelTransferGuard::PixelTransferGuard() {
+    if (!is_compatibility_profile())
+        return;
+    const auto neutralise = [&](GLenum name, GLfloat neutral) {
+        GLfloat value = 0;
+        glGetFloatv(name, &value);
+        if (value != neutral) {
+            changed_.emplace_back(name, value);
+            glPixelTransferf(name, neutral);
+        }
+    };
+    for (const GLenum name : {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE})
+        neutralise(name, 1);
+    for (const GLenum name : {GL_RED_BIAS, GL_GREEN_BIAS, GL_BLUE_BIAS, GL_ALPHA_BIAS, GL_MAP_COLOR})
+        neutralise(name, 0);
+}
+
+PixelTransferGuard::~PixelTransferGuard() {
+    for (const auto& [name, value] : changed_)
+        glPixelTransferf(name, value);
 }
 
 const PixelStoreGuard::Names& PixelStoreGuard::names_for(Direction direction) {

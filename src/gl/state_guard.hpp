@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/buffer.hpp"
+#include "gl/subroutines.hpp"
 #include "gl/texture.hpp"
 
 #include <array>
@@ -42,8 +43,10 @@ private:
     };
 
     void restore_textures() const;
+    void restore_program() const;
 
     std::optional<GLint> program_;
+    SubroutineChoices subroutines_;
     std::optional<GLint> read_framebuffer_;
     std::array<std::optional<TextureUnit>, texture_units> textures_;
     std::array<std::optional<ImageUnit>, image_units> images_;
@@ -63,6 +66,18 @@ private:
     GLint saved_;
 };
 
+/// Switches off the scales, biases and maps that a compatibility profile applies to copied pixels.
+class PixelTransferGuard {
+public:
+    PixelTransferGuard();
+    PixelTransferGuard(const PixelTransferGuard&) = delete;
+    PixelTransferGuard& operator=(const PixelTransferGuard&) = delete;
+    ~PixelTransferGuard();
+
+private:
+    std::vector<std::pair<GLenum, GLfloat>> changed_;
+};
+
 /// Makes pixel transfers in one direction tightly packed for its lifetime, through the buffer or host memory.
 class PixelStoreGuard {
 public:
@@ -78,6 +93,7 @@ private:
     static const Names& names_for(Direction direction);
 
     BufferBindingGuard buffer_;
+    PixelTransferGuard unchanged_values_;
     const Names& names_;
     std::array<GLint, 7> saved_{};
 };

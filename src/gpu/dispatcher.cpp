@@ -97,6 +97,7 @@ void Dispatcher::copy(const gl::TextureRef& source, const gl::TextureRef& target
     glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
     const gl::Framebuffer framebuffer(source);
     bindings_.bind_read_framebuffer(framebuffer.id());
+    const gl::PixelTransferGuard unchanged_values;
     glCopyTextureSubImage2D(target.id, target.level, 0, 0, 0, 0, source.size.width, source.size.height);
 }
 

@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace parallax::gpu {
 namespace {
@@ -25,9 +26,11 @@ gl::TextureRef inspect_texture(TextureView view, std::string_view role) {
     gl::require_context();
     if (!glIsTexture(view.id))
         refuse(role, " (name ", view.id, ") is not a texture in the current context");
-    if (gl::texture_parameter(view.id, GL_TEXTURE_TARGET) != GL_TEXTURE_2D)
+    if (gl::workaround::texture_target(view.id) != GL_TEXTURE_2D)
         refuse(role, " must be a GL_TEXTURE_2D");
     const int level = base_level(view.id);
+    if (level >= static_cast<int>(std::bit_width<unsigned>(gl::get_integer(GL_MAX_TEXTURE_SIZE))))
+        refuse(role, " has no storage at its base level of ", level);
     const Size size{gl::level_parameter(view.id, level, GL_TEXTURE_WIDTH),
                     gl::level_parameter(view.id, level, GL_TEXTURE_HEIGHT)};
     if (size.area() == 0)

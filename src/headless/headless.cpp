@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "gl/capabilities.hpp"
+#include "gl/workarounds.hpp"
 
 #include <epoxy/egl.h>
 
@@ -19,8 +20,7 @@ constexpr std::string_view install_advice =
 
 // libepoxy aborts when a library that it needs is missing.
 bool loaders_are_installed() {
-    const auto loads = [](const char* name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL) != nullptr; };
-    return loads("libEGL.so.1") && (loads("libOpenGL.so.0") || loads("libGL.so.1"));
+    return dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL) && gl::workaround::opengl_is_installed();
 }
 
 bool lists_extension(const char* list, const char* name) {
