@@ -25,6 +25,8 @@ find_package(glm REQUIRED)
 
 add_subdirectory(src)
 if(PARALLAX_BUILD_TOOLS)
+    # For the viewer and one example, which are left out without it.
+    pkg_check_modules(sdl2 QUIET IMPORTED_TARGET sdl2)
     add_subdirectory(tools)
 endif()
 if(PARALLAX_BUILD_TESTS)

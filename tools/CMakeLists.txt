@@ -1,3 +1,5 @@
 add_subdirectory(common)
 add_subdirectory(cli)
 add_subdirectory(sample)
+add_subdirectory(examples)
+add_subdirectory(viewer)

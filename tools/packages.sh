@@ -10,6 +10,10 @@ build_packages=(
     libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri
 )
 
+# The viewer, the windowed example, and the tests that drive them.
+# shellcheck disable=SC2034
+window_packages=(libsdl2-dev libimgui-dev libglfw3-dev libglew-dev libglx-mesa0 xvfb xdotool)
+
 # Installs those of the packages named that are missing.
 install_missing() {
     local missing=() as_root=() package

@@ -1,0 +1,73 @@
+#include "viewer/clip.hpp"
+
+#include "common/text.hpp"
+
+#include <parallax/io.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+namespace parallax::tools {
+namespace {
+
+/// The file itself, or a folder's pictures and data in natural order: 9 before 10.
+std::vector<std::string> files_at(const std::string& path) {
+    if (!std::filesystem::is_directory(path))
+        return {path};
+    static const std::set<std::string> readable{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp",
+                                                ".pgm", ".ppm", ".pfm",  ".flo", ".npy"};
+    std::vector<std::string> files;
+    for (const auto& entry : std::filesystem::directory_iterator(path)) {
+        std::string extension = entry.path().extension();
+        std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+        if (readable.contains(extension) && !entry.path().filename().string().starts_with('.'))
+            files.push_back(entry.path());
+    }
+    if (files.empty())
+        reject(path, ": the folder has no pictures");
+    std::ranges::sort(files, [](auto& a, auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+    return files;
+}
+
+Clip pair_up(const std::vector<std::string>& firsts, const std::vector<std::string>& seconds,
+             const Arguments& arguments) {
+    if (firsts.size() != seconds.size())
+        reject("the two sides differ in their number of pictures: ", firsts.size(), " and ", seconds.size());
+    const std::vector<std::string> truths = arguments.has("--truth")
+                                                ? files_at(arguments.text("--truth"))
+                                                : std::vector<std::string>(firsts.size());
+    if (truths.size() != firsts.size())
+        reject("--truth needs one file for each pair: ", firsts.size(), ", not ", truths.size());
+    Clip clip;
+    for (std::size_t i = 0; i < firsts.size(); ++i)
+        clip.push_back({firsts[i], seconds[i], truths[i]});
+    return clip;
+}
+
+} // namespace
+
+Clip flow_clip(const Arguments& arguments) {
+    if (arguments.has("B"))
+        return pair_up({arguments.text("A")}, {arguments.text("B")}, arguments);
+    const std::vector<std::string> frames = files_at(arguments.text("A"));
+    if (frames.size() < 2)
+        reject(arguments.text("A"), ": flow needs two pictures, or a folder with two or more");
+    return pair_up({frames.begin(), frames.end() - 1}, {frames.begin() + 1, frames.end()}, arguments);
+}
+
+Clip stereo_clip(const Arguments& arguments) {
+    return pair_up(files_at(arguments.text("L")), files_at(arguments.text("R")), arguments);
+}
+
+Pair::Pair(PairFiles paths, int channels, std::optional<float> truth_scale) : files(std::move(paths)) {
+    std::tie(first, second) = io::read_pair(files.first, files.second);
+    if (files.truth.empty())
+        return;
+    truth = channels == 2 ? io::read_flow(files.truth) : io::read_disparity(files.truth, truth_scale);
+    if (truth.size() != first.size())
+        reject("the sizes differ: ", files.truth, " is ", truth.size(), " and ", files.first, " is ",
+               first.size());
+}
+
+} // namespace parallax::tools

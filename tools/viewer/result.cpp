@@ -1,0 +1,116 @@
+#include "viewer/result.hpp"
+
+#include "common/text.hpp"
+
+#include <algorithm>
+#include <iomanip>
+
+namespace parallax::tools {
+namespace {
+
+/// In the picture's own units.
+float sample_of(const Image& image, int x, int y, int channel) {
+    if (image.type() == SampleType::f32)
+        return image.at<float>(x, y, channel);
+    return image.type() == SampleType::u8 ? image.at<std::uint8_t>(x, y, channel)
+                                          : image.at<std::uint16_t>(x, y, channel);
+}
+
+float bilinear(const Image& image, float x, float y, int channel) {
+    const int left = static_cast<int>(x);
+    const int top = static_cast<int>(y);
+    const auto row = [&](int at) {
+        return std::lerp(sample_of(image, left, at, channel),
+                         sample_of(image, std::min(left + 1, image.width() - 1), at, channel),
+                         x - std::floor(x));
+    };
+    return std::lerp(row(top), row(std::min(top + 1, image.height() - 1)), y - std::floor(y));
+}
+
+Image warp(const Image& picture, const Image& values) {
+    const float white = picture.type() == SampleType::u8    ? 255
+                        : picture.type() == SampleType::u16 ? 65535
+                                                            : 1;
+    const bool is_flow = values.channels() == 2;
+    Image warped(picture.size(), picture.channels(), SampleType::f32);
+    for (int y = 0; y < picture.height(); ++y)
+        for (int x = 0; x < picture.width(); ++x) {
+            const float from_x = x + (is_flow ? values.at<float>(x, y) : -values.at<float>(x, y));
+            const float from_y = y + (is_flow ? values.at<float>(x, y, 1) : 0);
+            if (from_x >= 0 && from_y >= 0 && from_x <= picture.width() - 1 && from_y <= picture.height() - 1)
+                for (int channel = 0; channel < picture.channels(); ++channel)
+                    warped.at<float>(x, y, channel) = bilinear(picture, from_x, from_y, channel) / white;
+        }
+    return warped;
+}
+
+std::string spell_number(float value, int decimals) {
+    return is_known(value) ? join(std::fixed, std::setprecision(decimals), value) : "unknown";
+}
+
+std::string spell_pixel(const Image& image, int x, int y) {
+    std::string text;
+    for (int channel = 0; channel < image.channels(); ++channel)
+        text += ' ' + spell_number(sample_of(image, x, y, channel), image.type() == SampleType::f32 ? 2 : 0);
+    return text + '\n';
+}
+
+} // namespace
+
+Result::Result(Device& device, Estimator& estimator, std::shared_ptr<const Pair> images, int channels)
+    : pair(std::move(images)), first(device.upload(pair->first)), second(device.upload(pair->second)),
+      values(device.create_texture(first.size(), channels, SampleType::f32)),
+      confidence(device.create_texture(first.size(), 1, SampleType::f32)),
+      flags(estimator.run(first, second, values, confidence)), host_values(device.download(values)),
+      host_confidence(device.download(confidence)) {
+    if (!pair->truth.empty())
+        scores = score(host_values, pair->truth, {});
+}
+
+TextureView Result::warped(Device& device) const {
+    if (!warped_.view())
+        warped_ = device.upload(warp(pair->second, host_values));
+    return warped_;
+}
+
+TextureView Result::errors(Device& device) const {
+    if (!errors_.view())
+        errors_ = device.upload(error_picture(host_values, pair->truth, {}));
+    return errors_;
+}
+
+io::ColourRange Result::fitted_range() const {
+    const std::span samples = host_values.samples<float>();
+    const bool is_flow = host_values.channels() == 2;
+    std::vector<float> known;
+    for (std::size_t i = 0; i < samples.size(); i += host_values.channels())
+        if (const float value = is_flow ? std::hypot(samples[i], samples[i + 1]) : samples[i];
+            is_known(value))
+            known.push_back(value);
+    if (known.empty())
+        return {0, 1};
+    const auto quantile = [&](double share) {
+        const auto nth = known.begin() + std::lround(share * static_cast<double>(known.size() - 1));
+        std::nth_element(known.begin(), nth, known.end());
+        return *nth;
+    };
+    const float low = is_flow ? 0 : quantile(0.005);
+    return {low, std::max(quantile(is_flow ? 0.99 : 0.995), low + 0.5F)};
+}
+
+std::string Result::describe(int x, int y) const {
+    std::string text =
+        join("pixel      ", x, ' ', y, "\nfirst     ", spell_pixel(pair->first, x, y), "second    ",
+             spell_pixel(pair->second, x, y), host_values.channels() == 2 ? "flow      " : "disparity ",
+             spell_pixel(host_values, x, y), "confidence", spell_pixel(host_confidence, x, y));
+    if (pair->truth.empty())
+        return text;
+    float error = 0;
+    for (int channel = 0; channel < host_values.channels(); ++channel)
+        error =
+            std::hypot(error, host_values.at<float>(x, y, channel) - pair->truth.at<float>(x, y, channel));
+    return join(text, "truth     ", spell_pixel(pair->truth, x, y), "error      ", spell_number(error, 2),
+                '\n');
+}
+
+} // namespace parallax::tools

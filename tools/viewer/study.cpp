@@ -1,0 +1,163 @@
+#include "viewer/study.hpp"
+
+#include "cli/files.hpp"
+#include "common/text.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace parallax::tools {
+namespace {
+
+std::string shell_word(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) || std::string_view("-_./,:+=").find(letter) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain))
+        return word;
+    std::string quoted = "'";
+    for (const char letter : word)
+        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return quoted + '\'';
+}
+
+} // namespace
+
+Study::Study(Kind kind, Clip clip, const Arguments& arguments)
+    : kind_(kind), clip_(std::move(clip)), truth_scale_(chosen_scale(arguments, "--truth-scale")),
+      core_only_(arguments.has("--core-only")), device_({.core_only = core_only_}),
+      estimator_(is_flow() ? make_flow_estimator(device_, arguments)
+                           : make_stereo_estimator(device_, arguments)),
+      suggested_output_(arguments.has("--output") ? "" : unused_output()) {
+    output = arguments.has("--output") ? arguments.text("--output") : suggested_output_;
+    compute();
+    colours = result_->fitted_range();
+}
+
+void Study::go_to_pair(int index) {
+    index = std::clamp(index, 0, pair_count() - 1);
+    result_is_stale_ |= index != wanted_pair_;
+    wanted_pair_ = index;
+}
+
+void Study::change(const Control& control, double value) {
+    control.set(value);
+    result_is_stale_ = true;
+}
+
+void Study::cycle(const std::string& flag) {
+    for (const ControlGroup& group : controls())
+        for (const Control& control : group.controls)
+            if (control.flag == flag)
+                change(control,
+                       std::fmod(control.value + 1, static_cast<double>(control.domain.names.size())));
+}
+
+void Study::compute() {
+    const int channels = is_flow() ? 2 : 1;
+    auto pair = result_ && loaded_pair_ == wanted_pair_
+                    ? result_->pair
+                    : std::make_shared<const Pair>(clip_.at(wanted_pair_), channels, truth_scale_);
+    // While playing, a run is as warm as it gets. Otherwise it compiles and allocates, and a second is timed.
+    device_.set_timing(playing ? TimingDetail::passes : TimingDetail::off);
+    result_ = std::make_unique<Result>(device_, *estimator_, std::move(pair), channels);
+    timing_is_stale_ = !playing;
+    loaded_pair_ = wanted_pair_;
+    fault.clear();
+}
+
+void Study::time_a_run() {
+    device_.set_timing(TimingDetail::passes);
+    estimator_->run(result_->first, result_->second, result_->values, result_->confidence);
+    device_.finish();
+    timing_is_stale_ = false;
+}
+
+bool Study::update() {
+    if (playing)
+        go_to_pair((wanted_pair_ + 1) % pair_count());
+    try {
+        if (std::exchange(result_is_stale_, false))
+            compute();
+        else if (fault.empty() && (timing_is_stale_ || live_timing))
+            time_a_run();
+    } catch (const Error& error) {
+        fault = error.what();
+        playing = false;
+    }
+    for (Timing& tree : device_.collect_timings())
+        timing_ = std::move(tree);
+    return fault.empty() && (playing || live_timing || timing_is_stale_);
+}
+
+void Study::draw(const Canvas& canvas) {
+    switch (layer) {
+    case Layer::first:
+        painter_.draw_picture(canvas, result_->first);
+        break;
+    case Layer::second:
+        painter_.draw_picture(canvas, result_->second);
+        break;
+    case Layer::result:
+        if (is_flow())
+            painter_.draw_flow(canvas, result_->values, colours.high);
+        else
+            painter_.draw_disparity(canvas, result_->values, colours.low, colours.high);
+        break;
+    case Layer::confidence:
+        painter_.draw_confidence(canvas, result_->confidence);
+        break;
+    case Layer::warped:
+        painter_.draw_picture(canvas, result_->warped(device_));
+        break;
+    case Layer::error:
+        painter_.draw_picture(canvas, result_->errors(device_));
+        break;
+    }
+    if (arrows && is_flow())
+        painter_.draw_arrows(canvas, result_->values, {.spacing = 32});
+}
+
+std::string Study::command_line() const {
+    const PairFiles& files = result_->pair->files;
+    Words words{is_flow() ? "flow" : "stereo", files.first, files.second, "-o", output};
+    words.insert(words.end(), result_->flags.begin(), result_->flags.end());
+    if (core_only_)
+        words.emplace_back("--core-only");
+    std::string line = "parallax";
+    for (const std::string& word : words)
+        line += ' ' + shell_word(word);
+    return line;
+}
+
+std::string Study::unused_output() const {
+    const auto name = [&](int number) {
+        return join(is_flow() ? "flow-" : "disparity-", number, is_flow() ? ".flo" : ".pfm");
+    };
+    int number = 1;
+    while (std::filesystem::exists(name(number)))
+        ++number;
+    return name(number);
+}
+
+void Study::save() {
+    try {
+        for (const PairFiles& files : clip_)
+            check_files(Arguments({{"A", files.first},
+                                   {"B", files.second},
+                                   {"--truth", files.truth},
+                                   {"--output", output}}),
+                        {"A", "B", "--truth"},
+                        {{"--output", is_flow() ? io::Content::flow : io::Content::disparity}});
+        save_data(Arguments({{"--output", output}}), "--output", result_->host_values, {});
+        std::cout << command_line() << std::endl;
+        notice = "Saved " + output;
+        if (output == suggested_output_)
+            output = suggested_output_ = unused_output();
+    } catch (const std::exception& error) {
+        notice = join("Not saved: ", error.what());
+        std::cerr << notice << '\n';
+    }
+}
+
+} // namespace parallax::tools

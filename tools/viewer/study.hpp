@@ -1,0 +1,80 @@
+// What is being looked at and how: all of the viewer that knows nothing of windows or widgets.
+#pragma once
+
+#include "viewer/result.hpp"
+
+#include <parallax/draw.hpp>
+
+#include <array>
+
+namespace parallax::tools {
+
+enum class Layer { first, second, result, confidence, warped, error };
+inline constexpr std::array layer_names{"first", "second", "result", "confidence", "warped", "error"};
+
+class Study {
+public:
+    enum class Kind { flow, stereo };
+
+    /// Computes the first result, and throws if it cannot.
+    Study(Kind kind, Clip clip, const Arguments& arguments);
+
+    bool is_flow() const { return kind_ == Kind::flow; }
+    /// The last that succeeded.
+    const Result& result() const { return *result_; }
+    const Timing& timing() const { return timing_; }
+    Device& device() { return device_; }
+
+    int pair_count() const { return static_cast<int>(clip_.size()); }
+    int pair_index() const { return wanted_pair_; }
+    /// Clamps the index.
+    void go_to_pair(int index);
+
+    std::vector<ControlGroup> controls() { return estimator_->controls(); }
+    void change(const Control& control, double value);
+    /// Moves the control with this flag, if there is one, to its next choice.
+    void cycle(const std::string& flag);
+
+    /// Does what the changes call for. Returns whether it should be called again without waiting for input.
+    bool update();
+    void draw(const Canvas& canvas);
+
+    /// For a POSIX shell.
+    std::string command_line() const;
+    void save();
+
+    Layer layer = Layer::result;
+    bool arrows = false;
+    bool playing = false;
+    /// Keeps running, so that the timing tree moves.
+    bool live_timing = false;
+    io::ColourRange colours;
+    std::string output;
+    /// Why `result()` is not that of the settings; empty if it is.
+    std::string fault;
+    /// How the last save went.
+    std::string notice;
+
+private:
+    void compute();
+    void time_a_run();
+    std::string unused_output() const;
+
+    Kind kind_;
+    Clip clip_;
+    std::optional<float> truth_scale_;
+    bool core_only_;
+    Device device_;
+    Painter painter_{device_};
+    std::unique_ptr<Estimator> estimator_;
+    std::unique_ptr<Result> result_;
+    Timing timing_;
+    /// The output as long as the user has named none.
+    std::string suggested_output_;
+    int wanted_pair_ = 0;
+    int loaded_pair_ = 0;
+    bool result_is_stale_ = false;
+    bool timing_is_stale_ = false;
+};
+
+} // namespace parallax::tools
