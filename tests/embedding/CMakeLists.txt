@@ -1,0 +1,21 @@
+find_package(Threads REQUIRED)
+
+# Needs only EGL, so it also runs on a GPU without a display.
+parallax_add_test(embedding
+    SOURCES contexts_test.cpp draw_test.cpp frames_test.cpp state_test.cpp textures_test.cpp
+        host.cpp hostile_state.cpp snapshot.cpp
+    LIBRARIES parallax::io Threads::Threads)
+# The time goes into the driver, so optimising gains nothing.
+target_compile_options(test_embedding PRIVATE -O0)
+
+add_test(NAME embedding_no_context COMMAND test_embedding [fresh])
+add_test(NAME embedding_no_driver COMMAND test_embedding [fresh])
+set_tests_properties(embedding_no_driver PROPERTIES ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=absent.json)
+
+# Only Mesa can pose as an older driver.
+find_file(MESA_EGL_VENDOR 50_mesa.json PATHS /usr/share/glvnd/egl_vendor.d)
+if(MESA_EGL_VENDOR)
+    add_test(NAME embedding_old_context COMMAND test_embedding [old])
+    set_tests_properties(embedding_old_context PROPERTIES ENVIRONMENT
+        "__EGL_VENDOR_LIBRARY_FILENAMES=${MESA_EGL_VENDOR};MESA_GL_VERSION_OVERRIDE=3.3")
+endif()

@@ -1,0 +1,118 @@
+// Missing and unfit contexts, and many contexts and pipelines at once.
+#include "embedding/host.hpp"
+#include "support/catch.hpp"
+
+#include <parallax/headless.hpp>
+
+#include <future>
+
+namespace parallax::test {
+namespace {
+
+// ctest also runs this alone, in a process that has never had a context.
+TEST_CASE("without a context, a Device throws", "[fresh]") {
+    CHECK_THROWS_WITH(Device(), "no OpenGL context is current on this thread");
+}
+
+// Hidden, because it needs the environment that ctest gives it.
+TEST_CASE("an old context is refused, with its version", "[.old]") {
+    CHECK_THROWS_WITH(HeadlessContext(), mentions("no EGL device offers OpenGL 4.5"));
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    REQUIRE(eglInitialize(display, nullptr, nullptr));
+    REQUIRE(eglBindAPI(EGL_OPENGL_API));
+    REQUIRE(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                           eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr)));
+    CHECK_THROWS_WITH(Device(), mentions("needs OpenGL 4.5, but the current context is 3.3"));
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("an OpenGL ES context is refused") {
+    const HostContext host(Profile::es);
+    CHECK_THROWS_WITH(Device(), mentions("needs OpenGL 4.5, but the current context is OpenGL ES"));
+}
+
+TEST_CASE("every call throws while the context is away, and works when it is back") {
+    HostContext host;
+    Device device;
+    FlowPipeline flow(device, FlowOptions(Preset::fast));
+    StereoPipeline stereo(device, small_stereo_options());
+    Painter painter(device);
+    const Image image = scene(odd_size, 0);
+    const Texture picture = device.upload(image);
+    const Texture result = device.create_texture(odd_size, 2, SampleType::f32);
+    const Download download = device.start_download(picture);
+    std::optional<Texture> abandoned = device.upload(image);
+
+    host.release();
+    const auto complaint = mentions("no OpenGL context is current");
+    CHECK_THROWS_WITH(device.upload(image), complaint);
+    CHECK_THROWS_WITH(device.download(picture), complaint);
+    CHECK_THROWS_WITH(device.collect_timings(), complaint);
+    CHECK_THROWS_WITH(device.finish(), complaint);
+    CHECK_THROWS_WITH(download.ready(), complaint);
+    CHECK_THROWS_WITH(FlowPipeline(device), complaint);
+    CHECK_THROWS_WITH(Painter(device), complaint);
+    CHECK_THROWS_WITH(flow.run(picture, picture, {result}), complaint);
+    CHECK_THROWS_WITH(flow.push(picture, {result}), complaint);
+    CHECK_THROWS_WITH(stereo.run(picture, picture, {result}), complaint);
+    CHECK_THROWS_WITH(stereo.survey(picture, picture), complaint);
+    CHECK_THROWS_WITH(painter.draw_picture({.size = odd_size}, picture), complaint);
+    abandoned.reset();
+
+    host.make_current();
+    CHECK(median_of(flow.run(image, scene(odd_size, 1)).flow) == Approx(1).margin(0.3));
+    CHECK(host.take_complaints() == "");
+}
+
+TEST_CASE("listing devices, or failing to open one, leaves the host's context current") {
+    const HostContext host;
+    auto* const context = eglGetCurrentContext();
+    CHECK(!list_headless_devices().empty());
+    CHECK_THROWS_WITH(HeadlessContext(99), mentions("no device 99"));
+    CHECK(eglGetCurrentContext() == context);
+}
+
+/// The flows of a short clip, each seeding the next. `between` runs after each push.
+template <class Between>
+std::vector<Image> follow_clip(Device& device, float speed, Between between) {
+    FlowPipeline pipeline(device, FlowOptions(Preset::fast));
+    const Texture flow = device.create_texture(odd_size, 2, SampleType::f32);
+    std::vector<Image> flows;
+    for (int frame = 0; frame < 8; ++frame) {
+        const bool has_flow = pipeline.push(device.upload(scene(odd_size, speed * static_cast<float>(frame))),
+                                            {flow}, flows.empty() ? TextureView() : flow);
+        between();
+        if (has_flow)
+            flows.push_back(device.download(flow));
+    }
+    return flows;
+}
+
+TEST_CASE("pipelines in one context, and contexts on their own threads, do not affect one another") {
+    const HostContext host;
+    Device device;
+    const std::array speeds{1.0F, -1.5F, 2.0F};
+    std::vector<std::future<std::vector<Image>>> threads;
+    threads.reserve(speeds.size());
+    for (const float speed : speeds)
+        threads.push_back(std::async(std::launch::async, [speed] {
+            const HeadlessContext context;
+            Device own;
+            return follow_clip(own, speed, [] {});
+        }));
+
+    FlowPipeline other_flow(device, FlowOptions(Preset::fast));
+    StereoPipeline other_stereo(device, small_stereo_options());
+    for (std::size_t i = 0; i < speeds.size(); ++i) {
+        const std::vector<Image> flows = follow_clip(device, speeds[i], [&] {
+            other_flow.run(scene(odd_size, 3), scene(odd_size, 0));
+            other_stereo.run(scene(odd_size, 3), scene(odd_size, 0));
+        });
+        REQUIRE(flows.size() == 7);
+        CHECK(median_of(flows.back()) == Approx(speeds[i]).margin(0.3));
+        CHECK((threads[i].get() == flows));
+    }
+}
+
+} // namespace
+} // namespace parallax::test
