@@ -23,7 +23,7 @@ struct ColourCost {
 /// A blend of the colour difference and the difference of the horizontal luma gradients.
 struct ColourGradientCost {
     /// Each 1 to 255.
-    float colour_limit = 10;
+    float colour_limit = 16;
     float gradient_limit = 2;
     /// 0 to 1.
     float gradient_share = 0.7F;
@@ -40,16 +40,16 @@ struct BirchfieldTomasiCost {
 /// The share of neighbours that are darker than the centre in only one image. Unmoved by exposure.
 struct CensusCost {
     /// Odd sides up to 15, and 3 to 65 pixels in all.
-    Size window{7, 5};
+    Size window{5, 7};
     friend bool operator==(const CensusCost&, const CensusCost&) = default;
 };
 
 /// A blend of census, which is robust, and colour, which keeps edges sharp.
 struct CensusColourCost {
     CensusCost census;
-    ColourGradientCost colour;
+    ColourGradientCost colour{40, 1.6F, 0.8F};
     /// 0 to 1.
-    float census_share = 0.7F;
+    float census_share = 0.62F;
     friend bool operator==(const CensusColourCost&, const CensusColourCost&) = default;
 };
 
@@ -64,9 +64,9 @@ struct BoxAggregation {
 
 /// The guided filter, with the left image's colours as its guide.
 struct GuidedAggregation {
-    int window = 11;
+    int window = 7;
     /// Colours that vary by less are smoothed over: the root of the filter's epsilon. 1 to 255.
-    float colour_sigma = 4;
+    float colour_sigma = 6;
     friend bool operator==(const GuidedAggregation&, const GuidedAggregation&) = default;
 };
 
@@ -74,17 +74,17 @@ struct GuidedAggregation {
 struct BilateralAggregation {
     int window = 15;
     /// Each 0.5 to 1000.
-    float distance_sigma = 5;
-    float colour_sigma = 25;
+    float distance_sigma = 3;
+    float colour_sigma = 32;
     friend bool operator==(const BilateralAggregation&, const BilateralAggregation&) = default;
 };
 
 /// Adaptive support weights: the product of bilateral weights in the left and in the right window.
 struct AdaptiveAggregation {
-    int window = 17;
+    int window = 15;
     /// Each 0.5 to 1000.
-    float distance_sigma = 9;
-    float colour_sigma = 30;
+    float distance_sigma = 4;
+    float colour_sigma = 55;
     friend bool operator==(const AdaptiveAggregation&, const AdaptiveAggregation&) = default;
 };
 
@@ -95,11 +95,11 @@ using Aggregation = std::variant<std::monostate, BoxAggregation, GuidedAggregati
 /// What an optimiser charges when neighbours differ in disparity.
 struct Smoothness {
     /// For a difference of one, from 0 to `jump_penalty`.
-    float step_penalty = 0.3F;
-    /// For a large difference, 0.02 to 4.
-    float jump_penalty = 3;
+    float step_penalty = 0.55F;
+    /// For a large difference, 0.02 to 5.
+    float jump_penalty = 4.5F;
     /// The colour step between the neighbours that halves `jump_penalty`; 0.5 to 10000.
-    float edge_contrast = 10;
+    float edge_contrast = 12;
     friend bool operator==(const Smoothness&, const Smoothness&) = default;
 };
 
@@ -115,7 +115,7 @@ struct SemiGlobalMatching {
 struct BeliefPropagation {
     enum class Messages { u16, f32 };
 
-    Smoothness smoothness{0.4F, 2, 15};
+    Smoothness smoothness{0.16F, 1.5F, 18};
     /// 1 to 8.
     int levels = 5;
     /// At each level, 2 to 64. One iteration updates one colour of a checkerboard.
@@ -134,9 +134,11 @@ struct VolumeMatcher {
     Cost cost = CensusColourCost();
     Aggregation aggregation;
     Optimiser optimiser;
-    /// 1, or 2 to pool the costs of 2x2 pixels. Every disparity is still tried, the later stages work on a
-    /// quarter of the points and count their windows in points, and the result is enlarged along image edges.
+    /// 1, or 2 to pool the costs of 2x2 pixels into one point. Every disparity is still tried. Aggregation
+    /// then counts its window in points, and the map is enlarged along the image's edges after the fill.
     int stride = 1;
+    /// With a stride of 2, pool only the two pixels on each point's diagonal.
+    bool sparse = false;
     friend bool operator==(const VolumeMatcher&, const VolumeMatcher&) = default;
 };
 
@@ -145,7 +147,7 @@ struct BlockMatcher {
     enum class Prefilter { sobel, normalised };
 
     /// 3 to 51.
-    int window = 9;
+    int window = 7;
     Prefilter prefilter = Prefilter::sobel;
     /// Responses are clamped to plus or minus this, 1 to 63.
     int cap = 31;
@@ -173,7 +175,7 @@ struct ConsistencyCheck {
 /// Makes small islands unknown.
 struct SpeckleRemoval {
     /// The largest island to remove, 1 to 1000000 pixels.
-    int area = 100;
+    int area = 80;
     /// Neighbours that differ by no more are of one island; 0 to 64.
     float tolerance = 1;
     friend bool operator==(const SpeckleRemoval&, const SpeckleRemoval&) = default;
@@ -186,10 +188,10 @@ struct OcclusionFill {
 
 /// The median of the neighbours, weighted by likeness of colour, then averaged with those close to it.
 struct WeightedMedian {
-    /// 3 to 25. A window above 7 is sampled at 7x7 points.
-    int window = 9;
+    /// 3 to 25. A window above 5 is sampled at 5x5 points.
+    int window = 13;
     /// The mean channel difference at which a weight falls to 1/e; 0.5 to 1000.
-    float colour_sigma = 12;
+    float colour_sigma = 10;
     friend bool operator==(const WeightedMedian&, const WeightedMedian&) = default;
 };
 

@@ -9,10 +9,6 @@
 #include "stereo/guide.glsl"
 #include "stereo/paths.glsl"
 
-vec4 least_of(vec4 a, vec4 b) {
-    return min(a, b);
-}
-
 #define LANE_VALUE vec4
 #include "stereo/lanes.glsl"
 
@@ -38,8 +34,7 @@ uniform float gain;
 uniform float message_scale;
 
 uvec2 encode(vec4 values) {
-    precise vec4 rounded = fma(values, vec4(message_scale), vec4(rounding_offset));
-    uvec4 bits = floatBitsToUint(rounded);
+    uvec4 bits = floatBitsToUint(values * message_scale + rounding_offset);
     return bitfieldInsert(bits.xz, bits.yw, 16, 16);
 }
 
@@ -81,7 +76,7 @@ void receive(ivec2 position, bool wanted) {
         for (int k = 0; k < 4; ++k) {
             vec4 four = received[k];
             messages[4 * word + k] = four;
-            belief[4 * word + k] = first_cell + k < count ? data[k] + (four.x + four.y) + (four.z + four.w) : never;
+            belief[4 * word + k] = mix(never, data[k] + (four.x + four.y) + (four.z + four.w), first_cell + k < count);
         }
     }
 }
@@ -114,8 +109,8 @@ void compose_messages(vec4 jumps) {
         float climb = step_penalty * float((distance - 1) * cells + 1);
         vec4 last = last_of_lane_below(distance) + climb;
         vec4 first = first_of_lane_above(distance) + climb;
-        below = lane_index() >= distance ? min(below, last) : below;
-        above = lane_index() + distance < LANES ? min(above, first) : above;
+        below = mix(below, min(below, last), bvec4(lane_index() >= distance));
+        above = mix(above, min(above, first), bvec4(lane_index() + distance < LANES));
     }
     for (int i = 0; i < cells; ++i) {
         vec4 outside = min(below + step_penalty * float(i), above + step_penalty * float(cells - 1 - i));

@@ -2,8 +2,8 @@
 // first each invocation slides the window's height down one column, for 4 disparities in the bytes of a word;
 // then each slides its width along 8 pixels of a row, whose contests stay in its registers.
 // WIDE_SUMS is for windows whose sums can pass 16 bits.
-// variant: WINDOW=11 WIDE_SUMS=0 RIGHT_KEYS=1 MARGINS=1
-// variant: WINDOW=51 WIDE_SUMS=1 RIGHT_KEYS=0 MARGINS=0
+// variant: WINDOW=11 WIDE_SUMS=0 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
+// variant: WINDOW=51 WIDE_SUMS=1 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
 #pragma optionNV(unroll all)
 uniform int minimum;
 uniform int count;
@@ -24,11 +24,11 @@ const int tall = rows + WINDOW - 1;
 // Disparities 0 and 2, 1 and 3, 4 and 6, 5 and 7 as pairs of 16 bits. The odd row length spreads the banks.
 shared uvec4 column_sums[rows][columns + 1];
 
-// Of four bytes below 127 each; the high bits of the result are to be ignored.
-uint absolute_differences(uint a_with_high_bits, uint b) {
-    uint raised = a_with_high_bits - b;
-    uint negative = (~raised >> 7) & 0x01010101u;
-    return (raised ^ (negative * 0xffu)) + negative;
+// Of four bytes below 127 each, given 127 - a and b. The high bits of the result are to be ignored.
+uint absolute_differences(uint inverted_a, uint b) {
+    uint raised = inverted_a + b;
+    uint b_is_larger = (raised >> 7) & 0x01010101u;
+    return (raised ^ (b_is_larger * 0x7fu) ^ 0x7f7f7f7fu) + b_is_larger;
 }
 
 uint lefts[tall];
@@ -86,7 +86,7 @@ void main() {
     int left_x = corner.x + column - WINDOW / 2;
     for (int y = 0; y < tall; ++y) {
         uint response = texelFetch(left_responses, ivec2(clamp(left_x, 0, last_x), corner.y + y), 0).x;
-        lefts[y] = (response & 0xffu) * 0x01010101u | 0x80808080u;
+        lefts[y] = (127u - (response & 0xffu)) * 0x01010101u;
     }
 
     int row = int(gl_LocalInvocationIndex % 16u);
@@ -119,7 +119,7 @@ void main() {
         for (int x = 0; x < run; ++x) {
             add(sums, column_sums[row][first_column + x + WINDOW - 1], 1u);
             for (int d = 0; d < 8; ++d) {
-                uint index = first + d < count ? uint(first + d) : 0x80000000u;
+                uint index = mix(0x80000000u, uint(first + d), first + d < count);
                 consider(contests[x], (window_sum(sums, d) << index_bits) + index);
             }
             add(sums, column_sums[row][first_column + x], ~0u);

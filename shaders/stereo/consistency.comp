@@ -9,13 +9,18 @@ uniform sampler2D source;
 uniform float tolerance;
 // The maps have a point for every `stride` pixels.
 uniform int stride;
+uniform int minimum;
 layout(r32f) uniform writeonly image2D target;
 
 #if FROM_KEYS
 uniform usampler2D right_view;
-uniform int minimum;
 
 bool agrees(float disparity, ivec2 match) {
+    // Beside the right image's edge a winner's neighbours are cut off, which biases it, and the fill would
+    // spread that over the whole band.
+    int border = min(4, int(abs(disparity))) / stride;
+    if (min(match.x, textureSize(right_view, 0).x - 1 - match.x) < border)
+        return false;
     // Keys have whole disparities.
     return abs(ceil(disparity - 0.5) - float(minimum + int(texelFetch(right_view, match, 0).x & index_mask))) <=
            tolerance;
@@ -37,7 +42,9 @@ void main() {
     float disparity = texelFetch(source, position, 0).x;
     bool kept = is_finite(disparity) && abs(disparity) < 1e6;
     if (kept) {
-        ivec2 match = ivec2((stride * position.x - int(ceil(disparity - 0.5))) >> (stride - 1), position.y);
+        // As selection counts: the range's start and the index are each rounded down to whole points.
+        int index = int(ceil(disparity - 0.5)) - minimum;
+        ivec2 match = position - ivec2((minimum >> (stride - 1)) + (index >> (stride - 1)), 0);
         kept = inside(match, size) && agrees(disparity, match);
     }
     imageStore(target, position, vec4(kept ? disparity : unknown));

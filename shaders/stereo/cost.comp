@@ -1,22 +1,22 @@
-// Fills a volume with matching costs. An invocation compares 8 pixels of a row with 4 disparities, which takes
-// only 11 features of the right image; WORD_LANES invocations side by side cover a pixel's next words.
-// variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 WORD_LANES=32
-// variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 WORD_LANES=4
+// Fills a volume with matching costs. An invocation compares 16 pixels of a row with 4 disparities, which takes
+// only 19 features of the right image; WORD_LANES invocations side by side cover a pixel's next words.
+// variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 SPARSE=0 WORD_LANES=32
+// variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 SPARSE=1 WORD_LANES=4
 #pragma optionNV(unroll all)
 #include "stereo/cost.glsl"
 #include "stereo/volume.glsl"
 
-layout(local_size_x = WORD_LANES, local_size_y = 256 / WORD_LANES) in;
+layout(local_size_x = WORD_LANES, local_size_y = 128 / WORD_LANES) in;
 
 // Of the volume's rows, at the images' full width.
 uniform usampler2D left_features;
 uniform usampler2D right_features;
-// For a match outside the right image.
+// For a match outside the right image. With a stride of 1, a whole number.
 uniform float neutral_cost;
 layout(std430) restrict writeonly buffer Costs { uint costs[]; };
 
-const int run = 8;
-const int left_span = run * 256 / WORD_LANES;
+const int run = 16;
+const int left_span = run * 128 / WORD_LANES;
 const int reach = 4 * WORD_LANES - 1;
 const int right_span = left_span + reach;
 
@@ -32,40 +32,51 @@ void main() {
     int first_left = int(gl_LocalInvocationID.y) * run;
     int first_quad = first_left / 4 + WORD_LANES - 1 - int(gl_LocalInvocationID.x);
 
+    // Every pixel that is pooled starts out neutral.
+    // With a stride of 1, the same addition also rounds the result.
+    float start = float(SPARSE != 0 ? STRIDE : STRIDE * STRIDE) * neutral_cost + (STRIDE == 1 ? rounding_offset : 0.0);
     vec4 sums[run / STRIDE];
     for (int i = 0; i < run / STRIDE; ++i)
-        sums[i] = vec4(0.0);
-    for (int row = 0; row < STRIDE; ++row) {
+        sums[i] = vec4(start);
+    // Unrolled, two whole rows would overflow the instruction cache; a bound that the compiler cannot see
+    // prevents that.
+    int rows = STRIDE == 1 || SPARSE != 0 ? STRIDE : textureSize(left_features, 0).y / size.y;
+    for (int row = 0; row < rows; ++row) {
         int y = corner.y + row;
         if (row > 0)
             barrier();
-        for (int i = int(gl_LocalInvocationIndex); i < left_span; i += 256)
+        for (int i = int(gl_LocalInvocationIndex); i < left_span; i += 128)
             lefts[i] = texelFetch(left_features, ivec2(min(corner.x + i, width - 1), y), 0);
-        for (int i = int(gl_LocalInvocationIndex); i < right_span; i += 256)
+        for (int i = int(gl_LocalInvocationIndex); i < right_span; i += 128)
             rights[i + i / 4] =
                 texelFetch(right_features, ivec2(clamp(right_corner + i, 0, width - 1), y), 0);
         barrier();
 
         Feature right[run + 3];
-        bool seen[run + 3];
+        // 1 if a pixel is within the image, else 0.
+        float seen[run + 3];
         for (int i = 0; i < run + 3; ++i) {
             right[i] = unpack_feature(rights[5 * first_quad + i + i / 4]);
-            seen[i] = uint(right_corner + 4 * first_quad + i) < uint(width);
+            seen[i] = float(uint(right_corner + 4 * first_quad + i) < uint(width));
         }
         for (int x = 0; x < run; ++x) {
+            if (SPARSE != 0 && x % STRIDE != row)
+                continue;
             Feature left = unpack_feature(lefts[first_left + x]);
-            for (int d = 0; d < 4; ++d) {
-                float cost = matching_cost(left, right[x + 3 - d]);
-                sums[x / STRIDE][d] += seen[x + 3 - d] ? cost : neutral_cost;
-            }
+            vec4 excess;
+            for (int d = 0; d < 4; ++d)
+                excess[d] = matching_cost(left, right[x + 3 - d], -neutral_cost);
+            vec4 weights = vec4(seen[x + 3], seen[x + 2], seen[x + 1], seen[x]);
+            // At an odd width, the last point's second pixel does not exist.
+            if (x % STRIDE != 0)
+                weights *= float(corner.x + first_left + x < width);
+            sums[x / STRIDE] += weights * excess;
         }
     }
 
     int word = int(gl_WorkGroupID.z * WORD_LANES + gl_LocalInvocationID.x);
     ivec2 point = first_point + ivec2(first_left / STRIDE, 0);
-    for (int i = 0; i < run / STRIDE; ++i) {
-        precise vec4 rounded = sums[i] + rounding_offset;
+    for (int i = 0; i < run / STRIDE; ++i)
         if (4 * word < depth && point.x + i < size.x)
-            costs[volume_index(point + ivec2(i, 0), 4, word)] = pack_low_bytes(rounded);
-    }
+            costs[volume_index(point + ivec2(i, 0), 4, word)] = pack_low_bytes(STRIDE == 1 ? sums[i] : sums[i] + rounding_offset);
 }

@@ -16,20 +16,21 @@ Feature unpack_feature(uvec4 words) {
     return Feature(words.xy, vec4(unpackHalf2x16(words.z), unpackHalf2x16(words.w)));
 }
 
-// Of the census bits, the summed channel differences (or the luma's), and the gradient.
+// Of 128 census bits, the summed channel differences (or the luma's), and the gradient.
 uniform vec4 term_weights;
 uniform vec2 term_limits;
 
-float matching_cost(Feature left, Feature right) {
-    float cost = 0.0;
+// Adding `offset` comes free.
+float matching_cost(Feature left, Feature right, float offset) {
+    float cost = offset;
 #if CENSUS_BITS > 0
     int bits = bitCount(left.census.x ^ right.census.x);
 #if CENSUS_BITS > 32
     bits += bitCount(left.census.y ^ right.census.y);
 #endif
-    // A conversion would queue behind bitCount for the GPU's slowest unit.
-    precise float distance = intBitsToFloat(0x4b000000 + bits) - 8388608.0;
-    cost = term_weights.x * distance;
+    // 1 + bits / 128. A conversion would queue behind bitCount for the GPU's slowest unit.
+    float lifted = intBitsToFloat(0x3f800000 + (bits << 16));
+    cost = fma(lifted, term_weights.x, cost - term_weights.x);
 #endif
 #if COLOUR
     vec4 difference = abs(left.levels - right.levels);

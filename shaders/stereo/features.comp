@@ -30,8 +30,8 @@ uvec2 census(int centre) {
     for (int y = -radius.y; y <= radius.y; ++y)
         for (int x = -radius.x; x <= radius.x; ++x)
             if (x != 0 || y != 0) {
-                if (blurred[centre + y * span.x + x] < blurred[centre])
-                    words[bit / 32] |= 1u << (bit % 32);
+                uint darker = floatBitsToUint(blurred[centre + y * span.x + x] - blurred[centre]) >> 31;
+                words[bit / 32] = words[bit / 32] << 1 | darker;
                 ++bit;
             }
     return words;

@@ -40,7 +40,7 @@ ivec4 unpack_values(ivec2 words) {
 }
 
 ivec2 pack_values(vec4 values) {
-    precise vec4 rounded = clamp(values, -32767.0, 32767.0) + 1.5 * rounding_offset;
+    vec4 rounded = clamp(values, -32767.0, 32767.0) + 1.5 * rounding_offset;
     ivec4 bits = floatBitsToInt(rounded);
     return bitfieldInsert(bits.xz, bits.yw, 16, 16);
 }
@@ -88,8 +88,9 @@ void emit(ivec2 position, int element) {
         means[i] = model_unit * fit(means[i] / moment_unit, position);
 #endif
 #if STEP == 3
-    vec4 factors = gain * vec4(centred_colour(position), 1.0) / model_unit;
-    target[volume_index(position, 4, element)] = pack_cells(factors * mat4(means[0], means[1], means[2], means[3]));
+    vec4 factors = vec4(centred_colour(position), 1.0) / model_unit;
+    vec4 costs = factors * mat4(means[0], means[1], means[2], means[3]);
+    target[volume_index(position, 4, element)] = pack_cells(gain * min(costs, 255.0));
 #else
     target[volume_index(position, 2, element)] = ivec4(pack_values(means[0]), pack_values(means[1]));
 #endif

@@ -1,7 +1,5 @@
 // LANES consecutive invocations share out one pixel's disparities, and trade values of type LANE_VALUE: by
-// shuffles where they lie within one subgroup, else through shared memory. The includer defines
-//     LANE_VALUE least_of(LANE_VALUE a, LANE_VALUE b)
-// and calls these functions in uniform control flow.
+// shuffles where they lie within one subgroup, else through shared memory. Call these in uniform control flow.
 const int group_size = LANES > 64 ? LANES : 64;
 layout(local_size_x = group_size) in;
 
@@ -22,8 +20,9 @@ LANE_VALUE own_first, own_last;
 LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
     own_first = first;
     own_last = last;
-    for (uint distance = 1u; distance < LANES; distance *= 2u)
-        least = least_of(least, subgroupShuffleXor(least, distance));
+    // subgroupMin would take three times as many shuffles on NVIDIA's driver.
+    for (int bit = 0; bit < findMSB(LANES); ++bit)
+        least = min(least, subgroupShuffleXor(least, 1u << bit));
     return least;
 }
 
@@ -50,7 +49,7 @@ LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
     leasts[slot] = least;
     barrier();
     for (int other = 1; other < LANES; ++other)
-        least = least_of(least, leasts[slot ^ other]);
+        least = min(least, leasts[slot ^ other]);
     return least;
 }
 

@@ -1,8 +1,8 @@
 // Picks each pixel's disparity from the sum of a volume's layers, and with RIGHT_KEYS the right image's too.
 // A workgroup has 128 pixels of a row. It reads 64 disparities at a time in the volume's order, and turns them
 // in shared memory so that each invocation can walk through one pixel's.
-// variant: LAYERS=4 STRIDE=1 MAX_DEPTH=256 RIGHT_KEYS=1 MARGINS=1
-// variant: LAYERS=1 STRIDE=2 MAX_DEPTH=2048 RIGHT_KEYS=0 MARGINS=0
+// variant: LAYERS=4 STRIDE=1 MAX_DEPTH=256 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
+// variant: LAYERS=1 STRIDE=2 MAX_DEPTH=2048 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
 #pragma optionNV(unroll all)
 #include "stereo/volume.glsl"
 #include "stereo/winner.glsl"
@@ -13,73 +13,116 @@ layout(local_size_x = pixels) in;
 // The part of the volume to decide.
 uniform ivec2 kept_origin;
 uniform ivec2 kept_size;
-layout(std430) restrict readonly buffer Costs { uvec4 costs[]; };
+layout(std430) readonly buffer Costs { uvec4 costs[]; };
+layout(std430) readonly buffer CostWords { uint cost_words[]; };
 
-// An odd length of row keeps the invocations in different banks.
-shared uint pairs[pixels][33];
-const int right_span = pixels + MAX_DEPTH / STRIDE + 1;
+// Cells are judged in groups of 16. A pixel of the right image meets a group along a diagonal, which spans this
+// many more pixels of the left image.
+const int slant = 16 / STRIDE - 1;
+
+// Sums as pairs of 16 bits, between rows that never win. An odd length of row spreads the banks.
+const int row_length = 33;
+shared uint pairs[(slant + pixels + slant) * row_length];
+const int right_span = pixels + MAX_DEPTH / STRIDE;
 shared uint nearby_right_keys[right_span];
 
 void sum_layers(ivec2 corner, int first_cell) {
-    int quarter = int(gl_LocalInvocationIndex % 4u);
-    int cell = min(first_cell + 16 * quarter, depth - 16);
-    uvec4 even_padding, odd_padding;
-    for (int i = 0; i < 4; ++i) {
-        uvec2 padding = split_pairs(padding_mask(cell + 4 * i)) * 0x101u;
-        even_padding[i] = padding.x;
-        odd_padding[i] = padding.y;
-    }
+    int group = int(gl_LocalInvocationIndex % 4u);
+    int cell = min(first_cell + 16 * group, depth - 16);
     for (int round = 0; round < 4; ++round) {
         int pixel = int(gl_LocalInvocationIndex / 4u) + round * (pixels / 4);
         uint index = volume_index(ivec2(min(corner.x + pixel, size.x - 1), corner.y), 16, cell / 16);
-        uvec4 even = uvec4(0u);
+        // The even cells are what is left of the whole words' sum, which saves masking them.
+        uvec4 whole = uvec4(0u);
         uvec4 odd = uvec4(0u);
         for (int layer = 0; layer < LAYERS; ++layer) {
             uvec4 words = costs[index + uint(layer) * layer_length(16)];
-            even += words & pair_mask;
+            whole += words;
             odd += (words >> 8) & pair_mask;
         }
+        uvec4 even = whole - (odd << 8);
         for (int i = 0; i < 4; ++i) {
-            pairs[pixel][8 * quarter + 2 * i] = even[i] | even_padding[i];
-            pairs[pixel][8 * quarter + 2 * i + 1] = odd[i] | odd_padding[i];
+            pairs[(slant + pixel) * row_length + 8 * group + 2 * i] = even[i];
+            pairs[(slant + pixel) * row_length + 8 * group + 2 * i + 1] = odd[i];
         }
     }
+}
+
+int pair_of(int k) {
+    return 2 * (k / 4) + (k & 1);
+}
+
+// Of cell k of a group, with k for its index.
+uint key_in_group(int pixel, int group, int k) {
+    uint pair = pairs[(slant + pixel) * row_length + 8 * group + pair_of(k)];
+    return (bitfieldExtract(pair, 8 * (k & 2), 16) << index_bits) + uint(k);
+}
+
+// Makes this invocation's cells from `first` to `end` too dear to win.
+void exclude(int first, int end) {
+    for (int k = first; k < end; ++k)
+        pairs[(slant + int(gl_LocalInvocationIndex)) * row_length + pair_of(k)] |= 0xffffu << (8 * (k & 2));
+}
+
+void judge_diagonal(int first_pixel, int group, int first_cell) {
+    uint best = no_key;
+    for (int k = 0; k < 16; ++k)
+        best = min(best, key_in_group(first_pixel + k / STRIDE, group, k));
+    int cell = first_cell + 16 * group;
+    atomicMin(nearby_right_keys[first_pixel + (depth - cell) / STRIDE - 1], best + uint(cell));
+}
+
+uint cost_at(ivec2 position, int cell) {
+    uint sum = 0u;
+    for (int layer = 0; layer < LAYERS; ++layer) {
+        uint word = cost_words[volume_index(position, 4, cell / 4) + uint(layer) * layer_length(4)];
+        sum += bitfieldExtract(word, 8 * (cell % 4), 8);
+    }
+    return sum;
 }
 
 void main() {
     int pixel = int(gl_LocalInvocationIndex);
     ivec2 corner = kept_origin + ivec2(gl_WorkGroupID.x * pixels, gl_WorkGroupID.y);
     bool wanted = int(gl_GlobalInvocationID.x) < kept_size.x;
-    // In full-size pixels of the right image: where the first slot starts, and this pixel's match at index 0.
-    int right_start = (STRIDE * (origin.x + corner.x) - minimum - (depth - 1)) & -STRIDE;
-    int first_match = STRIDE * (origin.x + corner.x + pixel) - minimum - right_start;
 #if RIGHT_KEYS
     for (int i = pixel; i < right_span; i += pixels)
         nearby_right_keys[i] = no_key;
+    for (int i = pixel; i < slant * row_length; i += pixels)
+        pairs[i] = pairs[(slant + pixels) * row_length + i] = ~0u;
 #endif
 
     Contest contest = no_contest;
     for (int first_cell = 0; first_cell < depth; first_cell += 64) {
+        int groups = min(depth - first_cell, 64) / 16;
         sum_layers(corner, first_cell);
         barrier();
-        for (int cell = first_cell; wanted && cell < min(first_cell + 64, depth); cell += 16)
-            for (int k = 0; k < 16; ++k) {
-                uint pair = pairs[pixel][(cell - first_cell) / 2 + 2 * (k / 4) + (k & 1)];
-                uint key = (((k & 2) == 0 ? pair & 0xffffu : pair >> 16) << index_bits) + uint(cell + k);
-                consider(contest, key);
+        exclude(wanted ? count - first_cell : 0, 16 * groups);
+        for (int group = 0; group < groups; ++group)
+            for (int k = 0; k < 16; ++k)
+                consider(contest, key_in_group(pixel, group, k) + uint(first_cell + 16 * group));
 #if RIGHT_KEYS
-                atomicMin(nearby_right_keys[(first_match - cell - k) >> (STRIDE - 1)], key);
+        barrier();
+        for (int group = 0; group < groups; ++group)
+            judge_diagonal(pixel, group, first_cell);
+        if (pixel % 16 < slant && pixel / 16 < groups)
+            judge_diagonal(-1 - pixel % 16, pixel / 16, first_cell);
 #endif
-            }
         barrier();
     }
-    if (wanted)
-        conclude(contest, origin + corner + ivec2(pixel, 0), true);
+    if (wanted) {
+        // Reading two cells again is cheaper than keeping track of them.
+        ivec2 position = corner + ivec2(pixel, 0);
+        int index = int(contest.best & index_mask);
+        contest.below = cost_at(position, max(index - 1, 0)) << index_bits;
+        contest.above = cost_at(position, min(index + 1, count - 1)) << index_bits;
+        conclude(contest, origin + position, true);
+    }
 
 #if RIGHT_KEYS
     for (int i = pixel; i < right_span; i += pixels) {
-        ivec2 position = ivec2((right_start >> (STRIDE - 1)) + i, origin.y + corner.y);
-        if (nearby_right_keys[i] != no_key && inside(position, imageSize(right_keys)))
+        ivec2 position = origin + corner + ivec2(i + 1 - depth / STRIDE - (minimum >> (STRIDE - 1)), 0);
+        if (nearby_right_keys[i] >> index_bits < 0xffffu && inside(position, imageSize(right_keys)))
             imageAtomicMin(right_keys, position, nearby_right_keys[i]);
     }
 #endif

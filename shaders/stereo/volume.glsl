@@ -49,7 +49,7 @@ uvec2 split_pairs(uint word) {
 // All ones in the bytes that are padding, of the word that starts at this cell.
 uint padding_mask(int first_cell) {
     int real = count - first_cell;
-    return real >= 4 ? 0u : ~0u << (8 * max(real, 0));
+    return mix(~0u << (8 * clamp(real, 0, 3)), 0u, real >= 4);
 }
 
 #endif

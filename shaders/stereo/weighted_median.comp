@@ -15,13 +15,13 @@ uniform sampler2D target_guide;
 uniform float falloff;
 layout(r32f) uniform writeonly image2D target;
 
-const int reach = RADIUS < 3 ? RADIUS : 3;
+const int reach = RADIUS < 2 ? RADIUS : 2;
 const int side = 2 * reach + 1;
 const int samples = side * side;
 const ivec2 tile = ivec2(32, 8) / SCALE;
 const ivec2 span = tile + 2 * RADIUS;
-const float resolution = 0.25;
-// Below one pixel, so that whole disparities are never blended.
+// Both below one pixel, so that whole disparities get their exact median.
+const float resolution = 0.75;
 const float closeness = 0.9;
 
 // A colour and a disparity. A hole has a colour that is like no other, and so no weight.
@@ -35,11 +35,13 @@ int offset_of(int index) {
 
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * tile - RADIUS;
-    for (int i = int(gl_LocalInvocationIndex); i < span.x * span.y; i += 256) {
+    // A constant count of rounds lets all their reads be in flight together.
+    for (int round = 0; round < (span.x * span.y + 255) / 256; ++round) {
+        int i = 256 * round + int(gl_LocalInvocationIndex);
         ivec2 position = clamp(corner + ivec2(i % span.x, i / span.x), ivec2(0), textureSize(source, 0) - 1);
-        float disparity = texelFetch(source, position, 0).x;
-        points[i] = is_finite(disparity) ? vec4(texelFetch(source_guide, position, 0).rgb, disparity)
-                                         : vec4(vec3(no_colour), 0.0);
+        vec4 point = vec4(texelFetch(source_guide, position, 0).rgb, texelFetch(source, position, 0).x);
+        if (i < span.x * span.y)
+            points[i] = mix(vec4(vec3(no_colour), 0.0), point, bvec4(is_finite(point.w)));
     }
     barrier();
     ivec2 position = ivec2(gl_GlobalInvocationID.xy);
@@ -75,19 +77,20 @@ void main() {
             break;
         float below = 0.0;
         for (int i = 0; i < samples; ++i)
-            below += values[i] <= middle ? weights[i] : 0.0;
+            below += step(values[i], middle) * weights[i];
         if (below >= 0.5 * total)
             high = middle;
         else
             low = middle;
     }
-    // Averaging differences from one of the samples keeps equal samples exact.
-    float anchor = low;
+    // Averaging differences from the lowest sample in the interval keeps equal samples exact.
+    float anchor = high;
     for (int i = 0; i < samples; ++i)
-        anchor = values[i] >= low && values[i] <= high ? values[i] : anchor;
+        anchor = min(anchor, mix(high, values[i], values[i] >= low));
     vec2 sums = vec2(0.0);
-    for (int i = 0; i < samples; ++i)
-        if (abs(values[i] - anchor) <= closeness)
-            sums += weights[i] * vec2(values[i] - anchor, 1.0);
+    for (int i = 0; i < samples; ++i) {
+        float difference = values[i] - anchor;
+        sums += step(abs(difference), closeness) * weights[i] * vec2(difference, 1.0);
+    }
     imageStore(target, position, vec4(anchor + sums.x / sums.y));
 }

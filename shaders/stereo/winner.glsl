@@ -19,12 +19,14 @@ struct Contest {
 
 const Contest no_contest = Contest(no_key - 1u, no_key, no_key, no_key, no_key, no_key);
 
+// Written with mix, since compilers may turn conditionals into branches. What nobody reads costs nothing.
 void consider(inout Contest contest, uint key) {
     bool follows_best = contest.latest == contest.best;
     bool wins = key < contest.best;
-    contest.above = follows_best ? key : contest.above;
-    contest.rival = wins ? contest.earlier : follows_best ? contest.rival : min(contest.rival, key);
-    contest.below = wins ? contest.latest : contest.below;
+    contest.above = mix(contest.above, key, follows_best);
+    // Of a key and the best before its neighbour, the dearer is a rival.
+    contest.rival = min(contest.rival, mix(max(key, contest.earlier), no_key, all(bvec2(follows_best, !wins))));
+    contest.below = mix(contest.below, contest.latest, wins);
     contest.earlier = contest.best;
     contest.best = min(contest.best, key);
     contest.latest = key;
@@ -38,7 +40,7 @@ bool conclude(Contest contest, ivec2 position, bool plausible) {
     // Two lines of opposite slope through the three costs. `below` is dearer than the winner, or it had won.
     if (subpixel && index > 0 && index < count - 1)
         disparity += (costs.y - costs.z) / (2.0 * (max(costs.y, costs.z) - costs.x));
-    bool known = plausible && (uniqueness == 0.0 || costs.w - costs.x > uniqueness * costs.x);
+    bool known = plausible && (UNIQUENESS == 0 || costs.w - costs.x > uniqueness * costs.x);
     imageStore(disparities, position, vec4(known ? disparity : unknown));
 #if MARGINS
     imageStore(margins, position, vec4((costs.w - costs.x) / (costs.w + 1.0)));

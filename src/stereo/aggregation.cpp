@@ -17,9 +17,9 @@ constexpr std::size_t statistics_bytes_per_point = 3 * sizeof(glm::vec4);
 
 /// How sliding.glsl shares out the lines of a volume.
 struct Sliding {
-    /// Segments are long enough that filling the window at their start is a small part of the work.
+    /// Short segments make enough invocations, and the window at their start comes mostly from the cache.
     Sliding(const VolumeShape& shape, Axis axis, int element_cells, int window)
-        : segment(std::max(32, 4 * window)),
+        : segment(std::max(16, 3 * window)),
           extent((axis == along_rows ? shape.size.height : shape.size.width) *
                      (shape.depth() / element_cells),
                  ceil_div(axis == along_rows ? shape.size.width : shape.size.height, segment)) {}
@@ -104,20 +104,22 @@ template <class Support>
 Volume weighted_mean(gpu::Dispatcher& gpu, const Support& support, const Volume& costs, const Guides& guides,
                      float gain) {
     constexpr bool two_sided = std::is_same_v<Support, AdaptiveAggregation>;
+    // The right image's weights fill the shared memory that a second row would need.
+    constexpr int rows = two_sided ? 1 : 2;
     const glm::vec2 sigmas{support.distance_sigma, support.colour_sigma / 255};
     Volume means(gpu, costs);
     gpu.dispatch({
         .label = two_sided ? "adaptive support weights" : "bilateral filter",
         .shader = "stereo/support.comp",
-        .defines = {{"TWO_SIDED", two_sided}},
+        .defines = {{"TWO_SIDED", two_sided}, {"ROWS", rows}, {"WINDOW", support.window}},
         .resources = {reads("guide", guides.left), reads("right_guide", guides.right),
                       reads("Costs", costs.bytes), writes("Means", means.bytes)},
-        .uniforms = {{"radius", support.window / 2},
+        .uniforms = {{"rounds", (support.window + rows - 1) * ceil_div(support.window, 16)},
                      {"falloff", -0.5F * std::numbers::log2e_v<float> / (sigmas * sigmas)},
                      {"gain", gain}},
         .included_uniforms = {costs.uniforms()},
         .extent = {costs.size, costs.depth()},
-        .tile = {64, 1, 64},
+        .tile = {64, rows, 64},
     });
     return means;
 }

@@ -43,6 +43,7 @@ void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selec
         .defines = {{"WINDOW", matcher.window},
                     {"WIDE_SUMS", 2 * matcher.cap * matcher.window * matcher.window > 0xffff},
                     {"RIGHT_KEYS", static_cast<bool>(matches.right_keys)},
+                    {"UNIQUENESS", selection.uniqueness > 0},
                     {"MARGINS", static_cast<bool>(matches.margins)}},
         .resources = {reads("left_responses", left), reads("right_responses", right),
                       writes("disparities", matches.disparities), writes("margins", matches.margins),

@@ -1,13 +1,12 @@
 #include "stereo/stages.hpp"
 
+#include <cmath>
+
 namespace parallax::stereo {
 namespace {
 
 using gpu::reads;
 using gpu::writes;
-
-// What a match outside the right image costs: more than most true matches, and less than most false ones.
-constexpr float neutral_cost = 0.3F;
 
 /// Any cost as a weighted sum of the terms in cost.glsl.
 struct Terms {
@@ -34,7 +33,7 @@ Terms terms_of(const BirchfieldTomasiCost& cost) {
 }
 
 Terms terms_of(const CensusCost& cost) {
-    return {.census = cost.window, .weights = {1 / static_cast<float>(cost.window.area() - 1), 0, 0, 0}};
+    return {.census = cost.window, .weights = {128 / static_cast<float>(cost.window.area() - 1), 0, 0, 0}};
 }
 
 Terms terms_of(const CensusColourCost& cost) {
@@ -82,10 +81,11 @@ gpu::TextureLease make_guide(gpu::Dispatcher& gpu, const imaging::Input& picture
     return guide;
 }
 
-Volume compute_costs(gpu::Dispatcher& gpu, const Cost& cost, const Pair& pair, const VolumeShape& shape,
-                     int stride, float unit) {
+Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const Pair& pair,
+                     const VolumeShape& shape, float unit) {
+    const int stride = matcher.stride;
     const auto timed = gpu.scope({"cost"});
-    const Terms terms = std::visit([](const auto& choice) { return terms_of(choice); }, cost);
+    const Terms terms = std::visit([](const auto& choice) { return terms_of(choice); }, matcher.cost);
     const auto left = describe(gpu, terms, pair.left, shape, stride);
     const auto right = describe(gpu, terms, pair.right, shape, stride);
 
@@ -95,7 +95,7 @@ Volume compute_costs(gpu::Dispatcher& gpu, const Cost& cost, const Pair& pair, c
     int word_lanes = 32;
     while (ceil_div(words, word_lanes) * word_lanes * 3 > words * 4)
         word_lanes /= 2;
-    const float pixel_unit = unit / static_cast<float>(stride * stride);
+    const float pixel_unit = unit / static_cast<float>(matcher.sparse ? stride : stride * stride);
     gpu.dispatch({
         .label = "compare",
         .shader = "stereo/cost.comp",
@@ -104,15 +104,16 @@ Volume compute_costs(gpu::Dispatcher& gpu, const Cost& cost, const Pair& pair, c
                     {"COLOUR", terms.colour},
                     {"INTERVAL", terms.interval},
                     {"STRIDE", stride},
+                    {"SPARSE", matcher.sparse},
                     {"WORD_LANES", word_lanes}},
         .resources = {reads("left_features", left), reads("right_features", right),
                       writes("Costs", costs.bytes)},
         .uniforms = {{"term_weights", pixel_unit * terms.weights},
                      {"term_limits", terms.limits},
-                     {"neutral_cost", pixel_unit * neutral_cost}},
+                     {"neutral_cost", std::round(unit * neutral_cost) * pixel_unit / unit}},
         .included_uniforms = {shape.uniforms()},
         .extent = {shape.size, words},
-        .tile = {8 * 256 / word_lanes / stride, 1, word_lanes},
+        .tile = {16 * 128 / word_lanes / stride, 1, word_lanes},
     });
     return costs;
 }

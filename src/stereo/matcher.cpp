@@ -22,15 +22,15 @@ std::size_t map_bytes(Size size) {
 class Relay {
 public:
     Relay(gpu::Dispatcher& gpu, const gl::TextureRef& start, const gl::TextureRef& target, int stages)
-        : gpu_(gpu), latest_(start), target_(target), size_(start.size), stages_left_(stages) {}
+        : gpu_(gpu), latest_(start), target_(target), stages_left_(stages) {}
 
     const gl::TextureRef& latest() const { return latest_; }
 
-    /// What the next stage reads and writes.
-    Maps next() {
+    /// What the next stage reads and writes. The map keeps its size unless another is given.
+    Maps next(std::optional<Size> size = std::nullopt) {
         source_ = std::exchange(written_, {});
         if (--stages_left_ > 0)
-            written_ = gpu_.texture(GL_R32F, size_);
+            written_ = gpu_.texture(GL_R32F, size.value_or(latest_.size));
         const gl::TextureRef source = std::exchange(latest_, written_ ? written_ : target_);
         return {source, latest_};
     }
@@ -39,7 +39,6 @@ private:
     gpu::Dispatcher& gpu_;
     gl::TextureRef latest_;
     gl::TextureRef target_;
-    Size size_;
     int stages_left_;
     TextureLease source_;
     TextureLease written_;
@@ -67,14 +66,12 @@ void reject(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay,
     if (refinement.consistency)
         check_consistency(gpu, *refinement.consistency, relay.next(), right_view, options.range, stride);
     if (refinement.speckle)
-        remove_speckles(gpu, *refinement.speckle, relay.next());
+        remove_speckles(gpu, *refinement.speckle, relay.next(), stride);
 }
 
-/// The refinements that make none.
-void repair(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay, const gl::TextureRef& guide) {
+/// The refinements that follow the image's edges, which work at full size.
+void sharpen(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay, const gl::TextureRef& guide) {
     const Refinement& refinement = options.refinement;
-    if (refinement.fill)
-        fill_holes(gpu, relay.next(), options.range);
     if (refinement.median)
         filter_median(gpu, *refinement.median, relay.next(), guide);
     if (refinement.bilateral)
@@ -89,8 +86,7 @@ void match_tile(gpu::Dispatcher& gpu, const StereoOptions& options, const Volume
     // Aggregation gets all eight bits, and scales its result.
     const float raw_unit = std::holds_alternative<std::monostate>(matcher.aggregation) ? unit : full_unit;
 
-    Volume volume =
-        compute_costs(gpu, matcher.cost, pair, {tile.covered, options.range}, matcher.stride, raw_unit);
+    Volume volume = compute_costs(gpu, matcher, pair, {tile.covered, options.range}, raw_unit);
     volume = aggregate(gpu, matcher.aggregation, std::move(volume), guides, unit / raw_unit);
     std::visit(
         Overloaded{[](std::monostate) {},
@@ -133,13 +129,14 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     const Size points = ceil_div(size, stride);
     const bool guided = volume || confidence || needs_guide(options.refinement);
     const auto guide = guided ? make_guide(gpu, pair.left, stride) : TextureLease();
+    const auto full_guide = stride > 1 ? make_guide(gpu, pair.left, 1) : TextureLease();
     const auto margins = confidence ? gpu.texture(GL_R32F, points) : TextureLease();
     const auto right_keys = options.refinement.consistency ? gpu.texture(GL_R32UI, points) : TextureLease();
     if (right_keys)
         clear_keys(gpu, right_keys);
 
-    Relay relay(gpu, {{GL_R32F, points}}, disparity, 1 + stage_count(options.refinement) + (stride > 1));
-    const Matches matches{relay.next().target, margins, right_keys};
+    Relay relay(gpu, {}, disparity, 1 + stage_count(options.refinement) + (stride > 1));
+    const Matches matches{relay.next(points).target, margins, right_keys};
     if (tiling)
         match_volume(gpu, options, *volume, *tiling, pair, guide, matches);
     else
@@ -149,11 +146,11 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     reject(gpu, options, relay, right_keys, stride);
     if (confidence)
         write_confidence(gpu, relay.latest(), margins, guide, stride, confidence);
-    repair(gpu, options, relay, guide);
-    if (stride > 1) {
-        const auto full_guide = make_guide(gpu, pair.left, 1);
-        enlarge(gpu, relay.next(), guide, full_guide);
-    }
+    if (options.refinement.fill)
+        fill_holes(gpu, relay.next(), options.range);
+    if (stride > 1)
+        enlarge(gpu, relay.next(size), guide, full_guide);
+    sharpen(gpu, options, relay, stride > 1 ? full_guide : guide);
 }
 
 void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::TextureRef& source,
@@ -162,7 +159,9 @@ void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::Textur
     const auto guide = needs_guide(options.refinement) ? make_guide(gpu, left, 1) : TextureLease();
     Relay relay(gpu, source, target, stage_count(options.refinement));
     reject(gpu, options, relay, right_view, 1);
-    repair(gpu, options, relay, guide);
+    if (options.refinement.fill)
+        fill_holes(gpu, relay.next(), options.range);
+    sharpen(gpu, options, relay, guide);
 }
 
 } // namespace parallax::stereo

@@ -4,30 +4,45 @@
 #include <parallax/stereo.hpp>
 
 namespace parallax {
+namespace {
 
-StereoOptions::StereoOptions(Preset preset)
-    : matcher(VolumeMatcher{.optimiser = SemiGlobalMatching()}), refinement{ConsistencyCheck(),
-                                                                            SpeckleRemoval(), OcclusionFill(),
-                                                                            WeightedMedian()} {
+constexpr CensusColourCost preset_cost{.census = {{7, 9}}, .colour = {40, 1.5F, 0.7F}, .census_share = 0.75F};
+constexpr Refinement usual_refinement{ConsistencyCheck(), SpeckleRemoval{70, 0.75F}, OcclusionFill(),
+                                      WeightedMedian()};
+
+} // namespace
+
+StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
     switch (preset) {
-    case Preset::balanced:
-        return;
     case Preset::fast:
-        matcher = VolumeMatcher{.optimiser = SemiGlobalMatching{{0.2F, 1.5F, 15}}, .stride = 2};
-        refinement.speckle->area = 30;
-        refinement.median->window = 5;
+        matcher = VolumeMatcher{.cost = preset_cost,
+                                .optimiser = SemiGlobalMatching{{0.25F, 2.8F, 9}},
+                                .stride = 2,
+                                .sparse = true};
+        refinement.speckle = {60, 1.5F};
+        refinement.median.reset();
+        return;
+    case Preset::balanced:
+        // Pooled costs are less noisy and the paths reach twice as far, which makes up for the coarser grid.
+        matcher = VolumeMatcher{
+            .cost = preset_cost, .optimiser = SemiGlobalMatching{{0.25F, 3.3F, 8}}, .stride = 2};
+        refinement.speckle = {100, 1.75F};
+        refinement.median = {11, 9};
         return;
     }
     refuse("there is no preset number ", static_cast<int>(preset));
 }
 
 StereoOptions::StereoOptions(StereoMethod method) : StereoOptions(Preset::balanced) {
+    if (method != StereoMethod::sgm)
+        refinement = usual_refinement;
     switch (method) {
     case StereoMethod::sgm:
         return;
     case StereoMethod::bm:
         matcher = BlockMatcher();
-        selection.uniqueness = 0.15F;
+        selection.uniqueness = 0.05F;
+        refinement.speckle = {45, 1};
         return;
     case StereoMethod::bp:
         matcher = VolumeMatcher{.optimiser = BeliefPropagation()};

@@ -13,7 +13,7 @@ using gpu::updates;
 using gpu::writes;
 
 constexpr float log2e = std::numbers::log2e_v<float>;
-constexpr WeightedMedian enlarging_median{.window = 3, .colour_sigma = 8};
+constexpr WeightedMedian enlarging_median{.window = 3, .colour_sigma = 12};
 
 void run_median(gpu::Dispatcher& gpu, const WeightedMedian& median, int scale, const Maps& maps,
                 const gl::TextureRef& source_guide, const gl::TextureRef& target_guide) {
@@ -43,7 +43,7 @@ void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, cons
     });
 }
 
-void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps) {
+void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride) {
     const auto timed = gpu.scope({"speckle removal"});
     const Size size = maps.target.size;
     const auto labels = gpu.texture(GL_R32UI, size);
@@ -63,7 +63,7 @@ void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const 
             .resources = {reads("source", maps.source), updates("labels", labels), updates("areas", areas),
                           writes("target", maps.target)},
             .uniforms = {{"tolerance", removal.tolerance},
-                         {"largest_speckle", static_cast<unsigned>(removal.area)}},
+                         {"largest_speckle", static_cast<unsigned>(removal.area / (stride * stride))}},
             .extent = size,
             .tile = tile,
         });

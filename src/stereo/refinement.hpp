@@ -16,7 +16,7 @@ struct Maps {
 void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, const Maps& maps,
                        const gl::TextureRef& right_view, DisparityRange range, int stride);
 
-void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps);
+void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride);
 
 /// A map with no known pixel becomes the disparity in `range` that is nearest to 0.
 void fill_holes(gpu::Dispatcher& gpu, const Maps& maps, DisparityRange range);

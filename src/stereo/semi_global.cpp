@@ -34,15 +34,19 @@ Volume optimise(gpu::Dispatcher& gpu, const SemiGlobalMatching& options, const V
 
     Volume paths(gpu, costs, options.paths);
     const Lanes lanes = lanes_for(gpu.capabilities(), costs.depth());
-    gpu.dispatch({
-        .label = "paths",
-        .shader = "stereo/semi_global.comp",
-        .defines = {{"LANES", lanes.count}, {"WORDS", lanes.words}},
-        .resources = {reads("Costs", costs.bytes), reads("Jumps", jumps), writes("Paths", paths.bytes)},
-        .uniforms = {{"step_penalty", in_cells(smoothness.step_penalty)}},
-        .included_uniforms = {costs.uniforms()},
-        .extent = {std::max(costs.size.width, costs.size.height) * lanes.count, options.paths},
-    });
+    // Paths that run together hide each other's latency. But over gigabytes they get in each other's way: on
+    // an H200, four paths over 2 GiB take 5.5 ms at once and 2.2 ms in pairs.
+    const int together = paths.bytes.bytes > std::size_t{1} << 30 ? 2 : options.paths;
+    for (int first = 0; first < options.paths; first += together)
+        gpu.dispatch({
+            .label = "paths",
+            .shader = "stereo/semi_global.comp",
+            .defines = {{"LANES", lanes.count}, {"WORDS", lanes.words}},
+            .resources = {reads("Costs", costs.bytes), reads("Jumps", jumps), writes("Paths", paths.bytes)},
+            .uniforms = {{"first_path", first}, {"step_penalty", in_cells(smoothness.step_penalty)}},
+            .included_uniforms = {costs.uniforms()},
+            .extent = {std::max(costs.size.width + 1, costs.size.height) * lanes.count, together},
+        });
     return paths;
 }
 

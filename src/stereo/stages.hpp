@@ -20,9 +20,12 @@ struct Guides {
     gl::TextureRef right;
 };
 
+/// What a match outside the right image costs: a little less than a false match does.
+inline constexpr float neutral_cost = 0.42F;
+
 /// A cost of 1 is stored as `unit`.
-Volume compute_costs(gpu::Dispatcher& gpu, const Cost& cost, const Pair& pair, const VolumeShape& shape,
-                     int stride, float unit);
+Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const Pair& pair,
+                     const VolumeShape& shape, float unit);
 void add_cost_footprint(Footprint& footprint, const VolumeShape& shape, int image_width, int stride);
 
 /// Results are multiplied by `gain`. Windows repeat the volume's edge.

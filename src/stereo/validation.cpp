@@ -69,7 +69,7 @@ void check(const Support& support) {
 }
 
 void check(const Smoothness& smoothness) {
-    require_range("jump_penalty", smoothness.jump_penalty, 0.02F, 4.0F);
+    require_range("jump_penalty", smoothness.jump_penalty, 0.02F, 5.0F);
     require_range("step_penalty, which cannot exceed jump_penalty,", smoothness.step_penalty, 0.0F,
                   smoothness.jump_penalty);
     require_range("edge_contrast", smoothness.edge_contrast, 0.5F, 10000.0F);
@@ -99,6 +99,8 @@ void check(const VolumeMatcher& matcher) {
     std::visit(check_choice, matcher.aggregation);
     std::visit(check_choice, matcher.optimiser);
     require_range("the stride", matcher.stride, 1, 2);
+    if (matcher.sparse && matcher.stride == 1)
+        refuse("sparse costs need a stride of 2");
     if (matcher.stride > 1 && std::holds_alternative<AdaptiveAggregation>(matcher.aggregation))
         refuse("adaptive support weights (asw) need a stride of 1, since they weigh the right image's pixels "
                "too");

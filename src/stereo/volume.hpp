@@ -18,9 +18,10 @@ struct Region {
     Size size;
 };
 
-/// What a cost of 1 is stored as. Semi-global matching needs room above it for the penalties.
+/// What a cost of 1 is stored as. Semi-global matching needs room in the byte for a jump penalty of 5 as
+/// well.
 inline constexpr float full_unit = 255;
-inline constexpr float optimiser_unit = 63;
+inline constexpr float optimiser_unit = 42;
 
 struct VolumeShape : Region {
     DisparityRange range;

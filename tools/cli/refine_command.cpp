@@ -25,8 +25,9 @@ int disparity_count(const Image& disparity) {
 
 StereoOptions chosen_options(const Arguments& arguments) {
     StereoOptions options;
-    if (!arguments.has("--right"))
-        options.refinement.consistency.reset();
+    options.refinement = {.speckle = SpeckleRemoval(), .fill = OcclusionFill(), .median = WeightedMedian()};
+    if (arguments.has("--right"))
+        options.refinement.consistency.emplace();
     options = with_chosen_refinement(options, arguments);
     const Refinement& refinement = options.refinement;
     if (refinement == Refinement())
@@ -91,7 +92,7 @@ Command refine_command() {
          picture_option(),
          colours_option(),
          colour_range_option()}};
-    OptionGroup refinement = refinement_options("speckle,fill,median; with --right, consistency too");
+    OptionGroup refinement = refinement_options("speckle,fill,median; with --right, consistency too", {});
     refinement.options.push_back(
         {"--disparities", "N", "The count that those shares are of [the map's span]"});
     return {"refine",

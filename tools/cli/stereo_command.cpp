@@ -7,7 +7,7 @@ namespace parallax::tools {
 namespace {
 
 OptionGroup default_refinement_options() {
-    return refinement_options("all but bilateral");
+    return refinement_options("all but bilateral; fast has no median", StereoOptions().refinement);
 }
 
 void run_stereo(const Arguments& arguments) {

@@ -92,8 +92,9 @@ OptionGroup matching_options() {
         matcher_parameters(), StereoOptions());
 }
 
-OptionGroup refinement_options(const std::string& defaults) {
+OptionGroup refinement_options(const std::string& defaults, const Refinement& parameters) {
     StereoOptions all_on;
+    all_on.refinement = parameters;
     for (const auto& stage : refinement_switches())
         stage.set(all_on, 1);
     return tuning_options(

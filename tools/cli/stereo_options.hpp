@@ -8,8 +8,8 @@
 namespace parallax::tools {
 
 OptionGroup matching_options();
-/// `defaults` is what --refine is when absent, as the help should say it.
-OptionGroup refinement_options(const std::string& defaults);
+/// For the help: `defaults` says what --refine is when absent, and `parameters` has the other defaults.
+OptionGroup refinement_options(const std::string& defaults, const Refinement& parameters);
 
 /// Everything but the range, which may need a look at the images: see RangeChoice.
 StereoOptions chosen_stereo_options(const Arguments& arguments);

@@ -105,6 +105,7 @@ const Parameters<O>& matcher_parameters() {
               &VolumeMatcher::aggregation),
         stage("--optimiser", "Smoothness over the image", {"none", "sgm", "bp"}, &VolumeMatcher::optimiser),
         row("--stride", "2 pools the costs of 2x2 pixels", one_of({1, 2}), &VolumeMatcher::stride),
+        row("--sparse", "Pools only two of those pixels", off_or_on(), &VolumeMatcher::sparse),
 
         row("--colour-limit", "Largest colour difference that counts", reals(1, 255), &ColourCost::limit,
             &ColourGradientCost::colour_limit, &BirchfieldTomasiCost::limit),
@@ -126,9 +127,9 @@ const Parameters<O>& matcher_parameters() {
         row("--distance-sigma", "Distance that bilateral and asw smooth over", reals(0.5, 1000),
             &BilateralAggregation::distance_sigma, &AdaptiveAggregation::distance_sigma),
 
-        row("--step-penalty", "For a change of one disparity; the worst match costs 1", reals(0, 4),
+        row("--step-penalty", "For a change of one disparity; the worst match costs 1", reals(0, 5),
             &Smoothness::step_penalty),
-        row("--jump-penalty", "For a large change", reals(0.02, 4), &Smoothness::jump_penalty),
+        row("--jump-penalty", "For a large change", reals(0.02, 5), &Smoothness::jump_penalty),
         row("--edge-contrast", "Colour step that halves the jump penalty", reals(0.5, 10000),
             &Smoothness::edge_contrast),
         row("--paths", "Directions of sgm", one_of({4, 8}), &SemiGlobalMatching::paths),
