@@ -1,0 +1,163 @@
+#include "stereo/rig.hpp"
+#include "stereo/scenes.hpp"
+#include "support/catch.hpp"
+
+using namespace parallax;
+using namespace parallax::test;
+
+namespace {
+
+struct Verdict {
+    std::uint32_t key;
+    float disparity;
+    float margin;
+};
+
+std::uint32_t key_of(double cost, int index) {
+    return static_cast<std::uint32_t>(cost) << 11 | index;
+}
+
+Verdict judge(const Selection& selection, const Cells& costs, int minimum, int x, int y) {
+    const auto cost = [&](int d) { return costs.at(x, y, d); };
+    int best = 0;
+    for (int d = 0; d < costs.count; ++d)
+        best = cost(d) < cost(best) ? d : best;
+    double rival = HUGE_VAL;
+    for (int d = 0; d < costs.count; ++d)
+        rival = std::abs(d - best) > 1 ? std::min(rival, cost(d)) : rival;
+    double disparity = minimum + best;
+    if (selection.subpixel && best > 0 && best < costs.count - 1) {
+        const double below = cost(best - 1);
+        const double above = cost(best + 1);
+        disparity += (below - above) / (below + above - 2 * cost(best) + std::abs(below - above));
+    }
+    const bool unique = selection.uniqueness == 0 || rival > cost(best) * (1 + selection.uniqueness);
+    return {key_of(cost(best), best), unique ? static_cast<float>(disparity) : unknown,
+            static_cast<float>((rival - cost(best)) / (rival + 1))};
+}
+
+struct Targets {
+    Targets(Rig& rig, Size size)
+        : disparities(rig.gpu.texture(GL_R32F, size)), margins(rig.gpu.texture(GL_R32F, size)),
+          right_keys(rig.gpu.texture(GL_R32UI, size)) {
+        stereo::clear_keys(rig.gpu, right_keys);
+    }
+    stereo::Matches matches() const { return {disparities, margins, right_keys}; }
+
+    gpu::TextureLease disparities;
+    gpu::TextureLease margins;
+    gpu::TextureLease right_keys;
+};
+
+void offer(std::vector<std::uint32_t>& keys, Size size, int x, int y, std::uint32_t key) {
+    if (inside(x, y, size))
+        keys[y * size.width + x] = std::min(keys[y * size.width + x], key);
+}
+
+/// Of a grey picture, centred on 0.
+int response(const BlockMatcher& matcher, const Image& picture, int x, int row) {
+    if (x <= 0 || x >= picture.width() - 1)
+        return 0;
+    const int last = picture.height() - 1;
+    const int y = std::clamp(row, 0, last);
+    const auto at = [&](int dx, int dy) {
+        return level_at(picture, x + dx, last - std::abs(last - std::abs(y + dy)), 0);
+    };
+    double value = 0;
+    if (matcher.prefilter == BlockMatcher::Prefilter::sobel) {
+        value = at(1, -1) - at(-1, -1) + 2 * (at(1, 0) - at(-1, 0)) + at(1, 1) - at(-1, 1);
+    } else {
+        int sum = 0;
+        for (int i = 0; i < 81; ++i)
+            sum += at(i % 9 - 4, i / 9 - 4);
+        value = 4 * ((4 * at(0, 0) + at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1)) / 8.0 - sum / 81.0);
+    }
+    return std::clamp(static_cast<int>(std::floor(value + 0.5)), -matcher.cap, matcher.cap);
+}
+
+Cells responses(const BlockMatcher& matcher, const Image& picture) {
+    Cells all(picture.size(), 1);
+    all.for_each([&](int x, int y, int, double& value) { value = response(matcher, picture, x, y); });
+    return all;
+}
+
+Cells block_sums(const Cells& left, const Cells& right, int window, DisparityRange range) {
+    Cells sums(left.size, range.count);
+    sums.for_each([&](int x, int y, int d, double& sum) {
+        for (int row = y - window / 2; row <= y + window / 2; ++row)
+            for (int column = x - window / 2; column <= x + window / 2; ++column)
+                sum += std::abs(left.at(column, row, 0) - right.at(column - range.minimum - d, row, 0));
+    });
+    return sums;
+}
+
+} // namespace
+
+TEST_CASE("selection finds winners, margins and the right image's winners") {
+    const auto [count, layers, stride, selection] =
+        GENERATE(table<int, int, int, Selection>({{37, 1, 1, {0.5F, true}},
+                                                  {75, 4, 1, {0, true}},
+                                                  {75, 4, 2, {0, false}},
+                                                  {2048, 8, 1, {0.125F, true}}}));
+    CAPTURE(count, stride);
+    constexpr Size size{157, 3};
+    constexpr int minimum = -7;
+    std::vector<Cells> volume;
+    Cells sums(size, count);
+    for (int layer = 0; layer < layers; ++layer) {
+        volume.push_back(random_cells(size, count, 255, layer));
+        sums.for_each([&](int x, int y, int d, double& sum) { sum += volume.back().at(x, y, d); });
+    }
+    std::vector<std::uint32_t> keys(size.area(), ~0U);
+    sums.for_each([&, step = stride](int x, int y, int d, double sum) {
+        offer(keys, size, x - (minimum >> (step - 1)) - d / step, y, key_of(sum, d));
+    });
+    const auto expected = [&, rule = selection](float Verdict::*member) {
+        return map_of(size, [&](int x, int y) { return judge(rule, sums, minimum, x, y).*member; });
+    };
+
+    for (const Path path : {Path::fastest, Path::core}) {
+        Rig rig(path);
+        const Targets targets(rig, size);
+        const stereo::Volume costs = rig.upload(volume, minimum);
+        for (const stereo::Region kept : {stereo::Region{{0, 0}, {20, 3}}, stereo::Region{{20, 0}, {137, 3}}})
+            stereo::select(rig.gpu, selection, costs, kept, stride, targets.matches());
+        CHECK(share_within(rig.download(targets.disparities), expected(&Verdict::disparity), 1e-3F) == 1);
+        CHECK(share_within(rig.download(targets.margins), expected(&Verdict::margin), 1e-5F) == 1);
+        CHECK(Rig::download_keys(targets.right_keys) == keys);
+    }
+}
+
+TEST_CASE("block matching equals plain sums over windows") {
+    using Prefilter = BlockMatcher::Prefilter;
+    const auto [size, range, matcher] = GENERATE(table<Size, DisparityRange, BlockMatcher>({
+        {{131, 33}, {-4, 21}, {5, Prefilter::sobel, 31, 480}},
+        {{131, 17}, {3, 9}, {5, Prefilter::normalised, 20, 0}},
+        {{83, 17}, {0, 5}, {51, Prefilter::sobel, 63, 0}},
+        {{19, 3}, {-2030, 2048}, {5, Prefilter::sobel, 31, 0}},
+    }));
+    CAPTURE(matcher.window, range.count);
+    const Selection selection{1.0F / 128, true};
+    const Image left = noise_picture(size, 1, 1, 100, matcher.cap == 63 ? 255 : 130);
+    const Image right = noise_picture(size, 1, 2, 100, matcher.cap == 63 ? 255 : 130);
+    const Cells sums = block_sums(responses(matcher, left), responses(matcher, right), matcher.window, range);
+    const Cells texture = block_sums(responses(matcher, left), Cells(size, 1), matcher.window, {0, 1});
+    std::vector<std::uint32_t> keys(size.area(), ~0U);
+    const Image expected =
+        map_of(size, [&, first = range.minimum, least = matcher.texture_threshold](int x, int y) {
+            const Verdict verdict = judge(selection, sums, first, x, y);
+            if (texture.at(x, y, 0) < least || !is_known(verdict.disparity))
+                return unknown;
+            offer(keys, sums.size, x - first - static_cast<int>(verdict.key % 2048), y, verdict.key);
+            return verdict.disparity;
+        });
+
+    for (const Path path : {Path::fastest, Path::core}) {
+        Rig rig(path);
+        const Targets targets(rig, size);
+        stereo::match_blocks(rig.gpu, matcher, selection, range, {rig.picture(left), rig.picture(right)},
+                             targets.matches());
+        CHECK(share_within(rig.download(targets.disparities), expected, 1e-3F) == 1);
+        CHECK(Rig::download_keys(targets.right_keys) == keys);
+    }
+}
