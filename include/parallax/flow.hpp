@@ -18,13 +18,16 @@ namespace parallax {
 struct PARALLAX_API FlowOptions {
     explicit FlowOptions(Preset preset = Preset::balanced);
 
+    static constexpr int automatic = -1;
+    static constexpr int never = -1;
+
     /// The last level estimated, 0 to 8; level n has 1/2^n of the resolution. The result is always full size.
     int finest_level = 0;
-    /// The first level estimated, from `finest_level` to 12. -1 derives it from the size and `max_motion`,
-    /// and then also lowers `finest_level` for images too small to have it.
-    int coarsest_level = -1;
+    /// The first level estimated, from `finest_level` to 12. `automatic` derives it from the size and
+    /// `max_motion`, and then also lowers `finest_level` for images too small to have it.
+    int coarsest_level = automatic;
     /// Down to this level both directions are matched, and patches that fail the forward-backward check are
-    /// filled from their surroundings. 0 to 13, which is never.
+    /// filled from their surroundings. 0 to 12, or `never`.
     int finest_checked_level = 0;
     /// The largest motion to look for, in pixels; 0 means as large as the image allows.
     float max_motion = 0;
@@ -93,7 +96,8 @@ public:
 
     /// Queues the work and returns without waiting; the targets are then ready for any GL use. The images are
     /// grey or colour, normalised or float (white is 1), and of one size. `initial` is an optional GL_RG32F
-    /// guess, which may be `targets.flow`. Only the first run at a size allocates and compiles.
+    /// guess, which may be one of the targets. Only the first run with a size and a set of optional textures
+    /// allocates and compiles.
     void run(TextureView first, TextureView second, const FlowTargets& targets, TextureView initial = {});
 
     /// For video: the flow from the frame pushed before to this one, building each frame's pyramid once. Pass
@@ -103,7 +107,7 @@ public:
     /// Forgets the frame last pushed, as after a scene cut.
     void restart();
 
-    /// Uploads, runs, waits and downloads.
+    /// Uploads, runs, waits and downloads, through textures made for the call.
     FlowImages run(const Image& first, const Image& second, const FlowRequest& request = {});
 
     /// The scratch memory held on the GPU, without the caller's textures.

@@ -38,6 +38,7 @@ public:
 
 private:
     struct State;
+    const State& state() const;
     std::unique_ptr<State> state_;
 };
 

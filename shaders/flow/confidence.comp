@@ -1,21 +1,38 @@
 // Confidence in the forward flow: low where the backward flow does not lead home (an occlusion or a mistake),
 // where the flow changes abruptly, and where the patches found nothing to hold on to.
+#include "flow/level.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
 uniform sampler2D forward, backward;
 uniform sampler2DArray patches;
 uniform ivec2 size;
+// From full-resolution pixels to the finest level's, and to texture coordinates in `patches`.
+uniform float to_level;
 uniform vec2 to_patches;
 // flow::ConfidenceTuning explains these.
 uniform float tolerance;
 uniform float boundary_weight;
 uniform float boundary_reach;
 uniform float half_trust;
+uniform float half_variance;
 layout(r32f) uniform writeonly image2D confidence;
 
 vec2 flow_at(sampler2D flow, vec2 position) {
     return textureLod(flow, position / vec2(size), 0.0).xy;
+}
+
+// Patches can agree on sensor noise. Taps at pixel corners average most of it away, and leave the texture.
+float texture_strength(vec2 position) {
+    vec2 corner = floor(position * to_level + 0.501);
+    float middle = source_at(corner);
+    vec2 moments = vec2(0.0);
+    for (int i = 0; i < 9; ++i) {
+        float value = source_at(corner + 3.0 * vec2(i % 3 - 1, i / 3 - 1)) - middle;
+        moments += vec2(value, value * value) / 9.0;
+    }
+    float ratio = (moments.y - moments.x * moments.x) / half_variance;
+    return ratio * ratio / (1.0 + ratio * ratio);
 }
 
 void main() {
@@ -31,7 +48,7 @@ void main() {
     float doubt = (miss + boundary_weight * bend) / tolerance;
 
     float trust = textureLod(patches, vec3(position * to_patches, 0.0), 0.0).z;
-    float value = trust * (1.0 + half_trust) / (trust + half_trust) / (1.0 + doubt * doubt);
+    float value = texture_strength(position) * trust * (1.0 + half_trust) / (trust + half_trust) / (1.0 + doubt * doubt);
     bool lands = all(lessThanEqual(abs(landing - 0.5 * vec2(size)), 0.5 * vec2(size)));
     imageStore(confidence, ivec2(gl_GlobalInvocationID.xy), vec4(lands ? min(value, 1.0) : 0.0));
 }

@@ -22,14 +22,9 @@ void main() {
     for (int i = 0; i < 4; ++i)
         consider(prior_neighbours[i], prior, best);
 #if HAS_GUESS
-    // The guess is a prior of its own and wins ties, so it stands wherever the images have nothing to say.
-    vec2 coarser = prior;
-    prior = guessed_flow();
-    Match guessed = evaluate(prior);
-    if (guessed.cost <= best.cost)
-        best = guessed;
-    else
-        prior = coarser;
+    // Leaving the frame has a fixed cost, at which any wild guess would beat a weak match.
+    vec2 guessed = guessed_flow();
+    consider(in_frame(centre + guessed) ? guessed : prior, prior, best);
 #endif
     search_at_random(prior, best);
     descend_and_store(best);

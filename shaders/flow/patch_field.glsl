@@ -11,8 +11,9 @@ uniform int stride;
 // From this level's pixels to texture coordinates: in `patches` (xy) and in `coarser_patches` (zw).
 uniform vec4 to_fields;
 
+// A level thinner than the stride has one row of cells, as thin as itself.
 vec2 cell_centre(ivec2 cell) {
-    return (vec2(cell) + 0.5) * float(stride);
+    return (vec2(cell) + 0.5) * min(vec2(stride), level_size.xy);
 }
 
 vec4 patch_at(ivec2 cell, int layer) {

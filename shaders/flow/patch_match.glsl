@@ -92,7 +92,7 @@ void load_patch() {
         gradients[i] = sobel(centre + offset);
         vec2 remoteness = 1.0 + support_falloff * vec2(abs(values[i] - middle), dot(offset, offset));
         bool spare = PATCH * PATCH % TEAM != 0 && team_lane() + TEAM * i >= PATCH * PATCH;
-        weights[i] = spare ? 0.0 : 1.0 / (remoteness.x * remoteness.y);
+        weights[i] = spare || !in_frame(centre + offset) ? 0.0 : 1.0 / (remoteness.x * remoteness.y);
         sums += weights[i] * vec4(1.0, values[i], gradients[i]);
     }
     sums = team_sum(sums);

@@ -41,14 +41,24 @@ bool any_team(bool needed) {
 shared vec4 team_terms[2][gl_WorkGroupSize.x];
 int team_half = 0;
 
-vec4 team_sum(vec4 value) {
+// The sum over the `count` lanes, `step` apart, that include this one.
+vec4 partial_sum(vec4 value, int count, int step) {
     team_half ^= 1;
     team_terms[team_half][gl_LocalInvocationIndex] = value;
     barrier();
+    int first = int(gl_LocalInvocationIndex) & ~((count - 1) * step);
     vec4 sum = vec4(0.0);
-    for (int lane = 0; lane < TEAM; ++lane)
-        sum += team_terms[team_half][TEAM * team_index() + lane];
+    for (int i = 0; i < count; ++i)
+        sum += team_terms[team_half][first + i * step];
     return sum;
+}
+
+vec4 team_sum(vec4 value) {
+#if TEAM <= 8
+    return partial_sum(value, TEAM, 1);
+#else
+    return partial_sum(partial_sum(value, 4, 1), TEAM / 4, 4);
+#endif
 }
 
 vec2 team_sum(vec2 value) {

@@ -1,5 +1,7 @@
 #include "flow/dense.hpp"
 
+#include <algorithm>
+
 namespace parallax::flow {
 
 using glm::vec2;
@@ -25,6 +27,7 @@ void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& opt
             const RefineTuning& tuning, int iterations, const gl::TextureRef& base,
             const gl::TextureRef& flow) {
     const Level& level = matches.level;
+    const float excess = options.intensity_weight + options.gradient_weight - options.smoothness_weight;
     gpu.dispatch({
         .label = "prewarp + derivatives + smoothness + equation setup + SOR + add flow",
         .shader = "flow/refine.comp",
@@ -41,7 +44,7 @@ void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& opt
                      {"edge_falloff", tuning.edge_falloff},
                      {"smoothness_penalty", vec2(tuning.smoothness_epsilon, tuning.smoothness_concavity)},
                      {"data_penalty", vec2(tuning.data_epsilon, tuning.data_concavity)},
-                     {"anchor", tuning.anchor}},
+                     {"anchor", tuning.anchor + tuning.excess_anchor * std::max(excess, 0.0F)}},
         .included_uniforms = {level.uniforms(matches.direction)},
         .extent = level.size(),
         .tile = {refined_tile_side, refined_tile_side},
@@ -70,13 +73,17 @@ void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Confide
         .label = "confidence",
         .shader = "flow/confidence.comp",
         .resources = {samples("forward", forward_flow), samples("backward", backward_flow),
-                      samples("patches", matches.patches), writes("confidence", confidence)},
+                      samples("patches", matches.patches), samples("images", level.images),
+                      writes("confidence", confidence)},
         .uniforms = {{"size", confidence.size},
                      {"to_patches", 1.0F / (cell_size * Level::to_vec2(level.grid()))},
                      {"tolerance", tuning.tolerance},
                      {"boundary_weight", tuning.boundary_weight},
                      {"boundary_reach", tuning.boundary_reach},
-                     {"half_trust", tuning.half_trust}},
+                     {"half_trust", tuning.half_trust},
+                     {"half_variance", tuning.half_variance},
+                     {"to_level", 1 / level.scale()}},
+        .included_uniforms = {level.uniforms()},
         .extent = confidence.size,
     });
 }

@@ -9,9 +9,9 @@
 namespace parallax::flow {
 namespace {
 
-// The smallest level still worth matching: a few patches, and more than a sliver.
+// The smallest level still worth matching: a few patches in all, or along a strip.
 constexpr std::size_t least_area = 196;
-constexpr int least_side = 4;
+constexpr int least_length = 32;
 // The motion, in a level's own pixels, that it reliably finds from rest.
 constexpr float capture_range = 2;
 // Beyond this the linearisation is stale, and the tiles need to hear from each other.
@@ -34,24 +34,26 @@ public:
             const Level level = describe_level(number, coarser ? coarser : problem_.still_field);
             const auto timed = gpu_.scope({"level", number, level.size()});
             gpu::TextureLease patches = match_patches(level);
-            if (is_finest(number))
+            if (number == range_.finest)
                 write_results(level, patches);
             coarser = std::move(patches);
         }
     }
 
 private:
-    bool is_finest(int number) const { return number == range_.finest; }
+    /// The finest level only sharpens what the others found, unless there are no others.
+    bool only_sharpens(int number) const { return number == range_.finest && number < range_.coarsest; }
 
     Level describe_level(int number, const gl::TextureRef& coarser) const {
-        const bool checked = number >= options_.finest_checked_level;
+        const bool checked =
+            options_.finest_checked_level != FlowOptions::never && number >= options_.finest_checked_level;
         const int sharp_patch = std::max({options_.patch_size / 2, options_.patch_stride, 4});
         Level level{
             .number = number,
             .images = problem_.pyramid[number],
             .first_layer = problem_.first_layer,
             .coarser = coarser,
-            .patch_size = is_finest(number) ? sharp_patch : options_.patch_size,
+            .patch_size = only_sharpens(number) ? sharp_patch : options_.patch_size,
             .stride = options_.patch_stride,
             .checked = checked,
             .directions = checked || results_.backward || results_.confidence ? 2 : 1,
@@ -63,7 +65,7 @@ private:
 
     MatchEffort match_effort(const Level& level, int iterations) {
         seed_ += static_cast<unsigned>(options_.random_trials);
-        return {iterations, is_finest(level.number) ? 0 : options_.random_trials, seed_};
+        return {iterations, only_sharpens(level.number) ? 0 : options_.random_trials, seed_};
     }
 
     FillEffort fill_effort() const {
@@ -75,13 +77,13 @@ private:
 
     gpu::TextureLease match_patches(const Level& level) {
         // Propagation and the finest level start close to the answer.
-        const bool finest = is_finest(level.number);
+        const bool sharpens = only_sharpens(level.number);
         const int few_iterations = ceil_div(options_.search_iterations, 2);
-        const int rounds = finest ? std::min(options_.propagation_rounds, 1) : options_.propagation_rounds;
+        const int rounds = sharpens ? std::min(options_.propagation_rounds, 1) : options_.propagation_rounds;
 
         gpu::TextureLease patches = search_motion(
-            gpu_, level, tuning_, match_effort(level, finest ? few_iterations : options_.search_iterations),
-            problem_.guess);
+            gpu_, level, tuning_, match_effort(level, sharpens ? few_iterations : options_.search_iterations),
+            sharpens ? gl::TextureRef() : problem_.guess);
         for (int repeat = 0; repeat < (level.checked ? options_.fill_rounds : 1); ++repeat) {
             for (int round = rounds - 1; round >= 0; --round)
                 patches = propagate(gpu_, level, tuning_, match_effort(level, few_iterations),
@@ -146,11 +148,11 @@ private:
 } // namespace
 
 LevelRange choose_levels(Size size, const FlowOptions& options) {
-    if (options.coarsest_level >= 0)
+    if (options.coarsest_level != FlowOptions::automatic)
         return {options.finest_level, options.coarsest_level};
 
     const auto worth_matching = [](Size level) {
-        return level.area() >= least_area && std::min(level.width, level.height) >= least_side;
+        return level.area() >= least_area || std::max(level.width, level.height) >= least_length;
     };
     int coarsest = 0;
     while (coarsest < imaging::Pyramid::max_level && worth_matching(ceil_div(size, 2 << coarsest)))

@@ -24,12 +24,19 @@ FlowOptions::FlowOptions(Preset preset) {
 void FlowOptions::validate() const {
     constexpr int max_level = imaging::Pyramid::max_level;
     require_range("the finest level", finest_level, 0, 8);
-    if (coarsest_level != -1)
-        require_range("the coarsest level", coarsest_level, finest_level, max_level);
-    require_range("the finest checked level", finest_checked_level, 0, max_level + 1);
+    if (coarsest_level != automatic) {
+        require_range("the coarsest level", coarsest_level, 0, max_level);
+        if (coarsest_level < finest_level)
+            refuse("the coarsest level must be at least the finest level, ", finest_level, ", not ",
+                   coarsest_level);
+    }
+    if (finest_checked_level != never)
+        require_range("the finest checked level", finest_checked_level, 0, max_level);
     require_range("the largest motion", max_motion, 0.0F, 16384.0F);
     require_range("the patch size", patch_size, 4, 16);
-    require_range("the patch stride", patch_stride, 2, patch_size);
+    require_range("the patch stride", patch_stride, 2, 16);
+    if (patch_stride > patch_size)
+        refuse("the patch stride must be at most the patch size, ", patch_size, ", not ", patch_stride);
     require_range("the search iterations", search_iterations, 0, 64);
     require_range("the propagation rounds", propagation_rounds, 0, 4);
     require_range("the random trials", random_trials, 0, 32);

@@ -91,6 +91,8 @@ struct RefineTuning {
     float data_concavity = 0.8F;
     /// The pull of the increment towards zero, which keeps every system solvable.
     float anchor = 0.019F;
+    /// More of it for each unit by which the data weights exceed the smoothness that should restrain them.
+    float excess_anchor = 0.3F;
 };
 
 struct ConfidenceTuning {
@@ -101,6 +103,8 @@ struct ConfidenceTuning {
     float boundary_reach = 4;
     /// The patch trust at which confidence is about halved.
     float half_trust = 0.1F;
+    /// The local variance of the smoothed image that halves it.
+    float half_variance = 0.3F;
 };
 
 struct Tuning {

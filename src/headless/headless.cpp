@@ -167,12 +167,18 @@ HeadlessContext::HeadlessContext(HeadlessContext&&) noexcept = default;
 HeadlessContext& HeadlessContext::operator=(HeadlessContext&&) noexcept = default;
 HeadlessContext::~HeadlessContext() = default;
 
+const HeadlessContext::State& HeadlessContext::state() const {
+    if (!state_)
+        refuse("this HeadlessContext has been moved from");
+    return *state_;
+}
+
 const HeadlessDevice& HeadlessContext::device() const {
-    return state_->description;
+    return state().description;
 }
 
 void HeadlessContext::make_current() {
-    if (!state_->context->make_current())
+    if (!state().context->make_current())
         fail(Error::Kind::context, "the context cannot be made current: another thread may be using it");
 }
 

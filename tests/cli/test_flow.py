@@ -48,7 +48,8 @@ class FlowTest(CommandTest):
     def test_an_initial_flow_finds_what_one_level_cannot(self):
         write_texture("b.pgm", shift=(25, 0))
         write_flo("guess.flo", (96, 64), [(24, 0)] * 96 * 64)
-        one_level = ("--finest-level", 0, "--coarsest-level", 0, "--propagation-rounds", 0)
+        one_level = ("--finest-level", 0, "--coarsest-level", 0, "--propagation-rounds", 0,
+                     "--random-trials", 0)
         self.flow_bytes(*one_level)
         self.assertGreater(median_error("out.flo", (25, 0)), 10)
         self.flow_bytes(*one_level, "--initial", "guess.flo")
@@ -91,6 +92,10 @@ class FlowTest(CommandTest):
             self.refuses(*FLOW, "-o", "out.flo", flag, value, saying=[flag, str(value)])
         self.refuses(*FLOW, "-o", "out.flo", "--patch-size", 8, "--patch-stride", 9,
                      saying=["--patch-stride"])
+        self.refuses(*FLOW, "-o", "out.flo", "--smoothness-weight", 5, "--refinement-iterations", 0,
+                     saying=["--smoothness-weight"])
+        self.refuses(*FLOW, "-o", "out.flo", "--fill-rounds", 2, "--finest-checked-level", "never",
+                     saying=["--fill-rounds"])
         self.refuses(*FLOW, saying=["--output"])
 
     def test_bad_outputs_are_found_before_any_work(self):

@@ -170,7 +170,15 @@ Plane<float> confidence(const Level& level, const Field& patches, const Flow& fo
                 const float trust = patches.bilinear(centre_of(p) / level.stride()).z;
                 const float value = trust * (1 + tuning.half_trust) / (trust + tuning.half_trust) /
                                     (1 + std::pow(doubt / tuning.tolerance, 2.0F));
-                return level.in_frame(landing) ? value : 0;
+                vec2 moments(0);
+                for (int i = 0; i < 9; ++i) {
+                    const float tap = level.source.bilinear(vec2(p + 1 + 3 * ivec2(i % 3 - 1, i / 3 - 1))) -
+                                      level.source(p);
+                    moments += vec2(tap, tap * tap) / 9.0F;
+                }
+                const float ratio =
+                    std::pow((moments.y - moments.x * moments.x) / tuning.half_variance, 2.0F);
+                return level.in_frame(landing) ? value * ratio / (1 + ratio) : 0;
             }};
 }
 

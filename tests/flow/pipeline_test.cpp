@@ -78,7 +78,7 @@ TEST_CASE("a change of exposure does not matter") {
 TEST_CASE("tiny and thin images give a finite, full-size result") {
     const FlowOptions options(ANY_PRESET);
     const auto [size, u, v] = GENERATE(table<Size, float, float>(
-        {{{1, 1}, 0, 0}, {{2, 7}, 0, 0}, {{10, 10}, 1, 0}, {{1024, 16}, 5.5F, 0}, {{16, 1024}, 0, 5.5F}}));
+        {{{1, 1}, 0, 0}, {{2, 7}, 0, 0}, {{10, 10}, 1, 0}, {{1024, 16}, 30.5F, 0}, {{16, 1024}, 0, 5.5F}}));
     CAPTURE(size.width, size.height);
     const FlowImages result = run(options, Pair(size, shift(u, v)), {.backward = true, .confidence = true});
     REQUIRE(result.flow.size() == size);
@@ -167,13 +167,30 @@ TEST_CASE("a NaN in a float image stays harmless") {
 
 TEST_CASE("an initial flow leads to a motion that is out of reach without it") {
     FlowOptions options(ANY_PRESET);
-    options.coarsest_level = options.finest_level;
+    options.coarsest_level = options.finest_checked_level = options.finest_level;
+    options.random_trials = 0;
     const Pair pair({161, 65}, shift(40, 0));
     Image guess(pair.first.size(), 2, SampleType::f32);
     for (std::size_t i = 0; i < guess.size().area(); ++i)
         guess.samples<float>()[2 * i] = i % 101 == 0 ? unknown : 39.5F;
     CHECK(mean(end_point_errors(run(options, pair).flow, shift(40, 0))) > 20);
     CHECK(mean(end_point_errors(run(options, pair, {.initial = &guess}).flow, shift(40, 0))) < 1);
+}
+
+TEST_CASE("a wrong initial flow does no harm") {
+    const Pair pair({129, 97}, shift(3, 0));
+    Image guess(pair.first.size(), 2, SampleType::f32);
+    std::ranges::fill(guess.samples<float>(), GENERATE(30.0F, 5000.0F));
+    const Image flow = run(FlowOptions(ANY_PRESET), pair, {.initial = &guess}).flow;
+    CHECK(largest(end_point_errors(flow, shift(3, 0))) < 2);
+}
+
+TEST_CASE("sensor noise on a flat image earns no confidence") {
+    const auto noise = [](unsigned seed) {
+        return Plane<float>({97, 65}, [=](ivec2 p) { return 126 + texture_at(97.0F * vec2(p), seed) / 50; });
+    };
+    const FlowImages result = run(FlowOptions(ANY_PRESET), Pair({noise(1), noise(2)}), {.confidence = true});
+    CHECK(mean(values_of(result.confidence)) < 0.05F);
 }
 
 TEST_CASE("the largest motion bounds the result") {
@@ -230,10 +247,12 @@ TEST_CASE("each option changes the result") {
     CHECK(changes(&FlowOptions::smoothness_weight, 5.0F));
 }
 
-TEST_CASE("extreme weights give a finite result") {
+TEST_CASE("extreme weights do not make the refinement diverge") {
     FlowOptions options;
     options.intensity_weight = options.gradient_weight = GENERATE(0.0F, 1000.0F);
     options.smoothness_weight = GENERATE(0.0F, 1000.0F);
+    options.refinement_iterations = 12;
+    CHECK(largest(end_point_errors(run(options, moving_square()).flow, shift(5, 0))) < 15);
     CHECK(mean(end_point_errors(run(options, Pair({65, 49}, shift(2, 1))).flow, shift(2, 1))) < 1);
 }
 
