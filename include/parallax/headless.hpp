@@ -1,7 +1,8 @@
 // An OpenGL context without a window, through EGL. Link parallax::headless.
 //
 // Ownership: a HeadlessContext owns its context; destroy Devices, pipelines and textures before it.
-// Threading: it is current on the thread that made it; make one for each thread.
+// Threading: it is current on the thread that made it; make one for each thread. Nothing here works on a
+// thread where a GLX context is current. Units and row order: none apply.
 #pragma once
 
 #include <parallax/export.hpp>

@@ -2,17 +2,9 @@
 
 #include "gl/capabilities.hpp"
 
-#include <dlfcn.h>
-
 #include <array>
 
 namespace parallax::gl::workaround {
-
-bool opengl_is_installed() {
-    static const bool installed =
-        dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_LOCAL) || dlopen("libGL.so.1", RTLD_LAZY | RTLD_LOCAL);
-    return installed;
-}
 
 bool context_is_current() {
     return opengl_is_installed() && epoxy_gl_version() > 0;

@@ -119,6 +119,10 @@ struct OpenDevice {
 std::optional<OpenDevice> open_device(int wanted, std::vector<HeadlessDevice>& skipped) {
     if (!loaders_are_installed())
         return std::nullopt;
+    // EGL would fail on every device, as if there were no driver.
+    if (eglGetCurrentContext() == EGL_NO_CONTEXT && epoxy_gl_version() > 0)
+        fail(Error::Kind::context, "a GLX context is current on this thread; give that one to a Device, or "
+                                   "go headless on another thread");
     CurrentContextGuard previous;
     const auto try_display = [&](EGLDisplay display) -> std::optional<OpenDevice> {
         auto context = std::make_unique<EglContext>(display);

@@ -11,7 +11,7 @@ endif()
 add_executable(window_guest guest.cpp)
 parallax_target_defaults(window_guest)
 set_target_properties(window_guest PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(window_guest PRIVATE parallax::parallax PkgConfig::window_hosts)
+target_link_libraries(window_guest PRIVATE parallax::headless PkgConfig::window_hosts)
 
 foreach(name hosts viewer)
     add_test(NAME windows_${name} COMMAND Python3::Interpreter -B -m unittest test_${name}

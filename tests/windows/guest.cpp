@@ -2,6 +2,7 @@
 // compatibility.
 #include <parallax/draw.hpp>
 #include <parallax/flow.hpp>
+#include <parallax/headless.hpp>
 
 #include <GL/glew.h>
 #include <GLFW/glfw3.h>
@@ -52,6 +53,15 @@ parallax::TextureView waves(float shift) {
     return {texture};
 }
 
+std::string refusal_to_go_headless() {
+    try {
+        const parallax::HeadlessContext context;
+    } catch (const parallax::Error& error) {
+        return error.what();
+    }
+    return "";
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -59,6 +69,7 @@ int main(int argc, char** argv) try {
     (argv[1] == std::string_view("sdl") ? open_with_sdl
                                         : open_with_glfw)(argv[2] == std::string_view("core"));
     expect(glewInit() == GLEW_OK, "GLEW loads");
+    expect(refusal_to_go_headless().starts_with("a GLX context"), "a second kind of context is refused");
     // These matter only where there are several samples a pixel.
     glEnable(GL_SAMPLE_COVERAGE);
     glSampleCoverage(0, GL_FALSE);
