@@ -34,7 +34,8 @@ Command view_stereo_command() {
          {"--truth-scale", "X", "Steps per pixel of disparity in the truth [256; none at 8 bits]"}}};
     return {"stereo",
             "Explore stereo disparity",
-            {files, viewer_options(), matching_options(), refinement_options("all but bilateral")},
+            {files, viewer_options(), matching_options(),
+             refinement_options("the preset's or the method's", StereoOptions().refinement)},
             {"parallax-view stereo left.png right.png --truth disparity.pfm",
              "parallax-view stereo left/ right/ --method bm"},
             [](const Arguments& arguments) {
