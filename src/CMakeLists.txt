@@ -12,6 +12,8 @@ add_subdirectory(gpu)
 add_subdirectory(imaging)
 add_subdirectory(flow)
 add_subdirectory(stereo)
+add_subdirectory(camera)
+add_subdirectory(video)
 
 add_subdirectory(headless)
 if(PARALLAX_BUILD_IO OR PARALLAX_BUILD_TOOLS OR PARALLAX_BUILD_TESTS)

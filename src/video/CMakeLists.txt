@@ -1,0 +1,1 @@
+target_sources(parallax PRIVATE cuts.cpp synthesis.cpp interpolator.cpp)
