@@ -13,6 +13,7 @@ if(BUILD_SHARED_LIBS)
     set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 else()
     # Only for linking the static libraries; the tools run without them.
-    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", pkg-config, libepoxy-dev, libjpeg-dev, libpng-dev, libtiff-dev")
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", pkg-config, libepoxy-dev, libjpeg-dev, libpng-dev, libtiff-dev,"
+        " libyaml-cpp-dev")
 endif()
 include(CPack)

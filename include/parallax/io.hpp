@@ -34,6 +34,9 @@ PARALLAX_API Image read_picture(const std::filesystem::path& path);
 PARALLAX_API std::pair<Image, Image> read_pair(const std::filesystem::path& first,
                                                const std::filesystem::path& second);
 
+/// That scaling alone. Returns the factor that each picture's samples were multiplied by.
+PARALLAX_API std::pair<float, float> match_levels(Image& first, Image& second);
+
 struct Data {
     /// Floats: two channels of flow, or one of disparity.
     Image values;
@@ -51,12 +54,12 @@ PARALLAX_API Image read_disparity(const std::filesystem::path& path,
 /// One float channel from PFM, .npy or a grey picture, whose white becomes 1.
 PARALLAX_API Image read_confidence(const std::filesystem::path& path);
 
-enum class Content { picture, flow, disparity, confidence, text };
+enum class Content { picture, flow, disparity, confidence, text, depth, cloud };
 
 /// Throws what writing would throw for the extension, the folder or the permissions. Changes nothing.
 PARALLAX_API void check_output(const std::filesystem::path& path, Content content);
 
-/// .png or .ppm, from 8- or 16-bit grey or RGB.
+/// .png or .ppm, from 8- or 16-bit grey or RGB. Alpha is dropped.
 PARALLAX_API void write_picture(const std::filesystem::path& path, const Image& picture);
 /// .flo, .npy or KITTI .png. Returns how many pixels were out of the format's range and became unknown.
 PARALLAX_API std::size_t write_flow(const std::filesystem::path& path, const Image& flow);

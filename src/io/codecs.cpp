@@ -30,20 +30,32 @@ constexpr std::array formats{
 
 } // namespace
 
+std::string_view format_name(std::string_view bytes) {
+    for (const Format& format : formats)
+        if (bytes.starts_with(format.signature))
+            return format.name;
+    return {};
+}
+
+Decoded decode_bytes(std::string_view bytes) {
+    for (const Format& format : formats)
+        if (bytes.starts_with(format.signature))
+            return format.decode(bytes);
+    malformed("its format is unknown");
+}
+
 Decoded decode_file(const std::filesystem::path& path, std::string_view wanted) {
     const InputFile file(path);
     if (file.bytes().empty())
         fail_file(path, "the file is empty");
-    for (const Format& format : formats) {
-        if (!file.bytes().starts_with(format.signature))
-            continue;
-        try {
-            return format.decode(file.bytes());
-        } catch (const Error& error) {
-            fail_file(path, "cannot read this ", format.name, " file: ", error.what());
-        }
+    const std::string_view name = format_name(file.bytes());
+    if (name.empty())
+        fail_file(path, "not ", wanted);
+    try {
+        return decode_bytes(file.bytes());
+    } catch (const Error& error) {
+        fail_file(path, "cannot read this ", name, " file: ", error.what());
     }
-    fail_file(path, "not ", wanted);
 }
 
 Size checked_size(std::int64_t width, std::int64_t height) {

@@ -19,6 +19,11 @@ struct Decoded {
 /// By content. `wanted` completes the message "not ..." for a file of no known format.
 Decoded decode_file(const std::filesystem::path& path, std::string_view wanted);
 
+/// Of bytes that have a `format_name`.
+Decoded decode_bytes(std::string_view bytes);
+/// The name of the format that the bytes begin like; empty if none.
+std::string_view format_name(std::string_view bytes);
+
 Decoded decode_bmp(std::string_view bytes);
 Decoded decode_flo(std::string_view bytes);
 Decoded decode_jpeg(std::string_view bytes);

@@ -21,16 +21,6 @@ struct Close {
 };
 using Stream = std::unique_ptr<std::FILE, Close>;
 
-[[noreturn]] void cannot(std::string_view verb, const fs::path& path, int code = errno) {
-    fail_file(path, "cannot ", verb, ": ", std::generic_category().message(code));
-}
-
-void write_and_close(Stream stream, std::string_view bytes, const fs::path& path) {
-    if (!stream || std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size() ||
-        std::fclose(stream.release()) != 0)
-        cannot("write", path);
-}
-
 /// The status of what is there now, which must be something that may be overwritten.
 fs::file_status existing_output(const fs::path& path) {
     std::error_code error;
@@ -44,36 +34,23 @@ fs::file_status existing_output(const fs::path& path) {
     return status;
 }
 
-/// A new file beside `path`, or beside what it links to, that is removed unless it takes its place.
-class Replacement {
-public:
-    explicit Replacement(const fs::path& path)
-        : path_(path), target_(fs::exists(path) ? fs::canonical(path) : path),
-          temporary_(target_.parent_path() / concat(".parallax-", getpid(), '-', std::random_device()())),
-          stream_(std::fopen(temporary_.c_str(), "wbxe")) {
-        if (!stream_)
-            cannot("write", path);
-    }
-    Replacement(const Replacement&) = delete;
-    Replacement& operator=(const Replacement&) = delete;
-    ~Replacement() { std::remove(temporary_.c_str()); }
-
-    void commit(std::string_view bytes, fs::file_status replaced) {
-        if (fs::exists(replaced))
-            fchmod(fileno(stream_.get()), static_cast<mode_t>(replaced.permissions()));
-        write_and_close(std::move(stream_), bytes, path_);
-        if (std::rename(temporary_.c_str(), target_.c_str()) != 0)
-            cannot("write", path_);
-    }
-
-private:
-    fs::path path_;
-    fs::path target_;
-    fs::path temporary_;
-    Stream stream_;
-};
-
 } // namespace
+
+void cannot(std::string_view verb, const fs::path& path, int code) {
+    fail_file(path, "cannot ", verb, ": ", std::generic_category().message(code));
+}
+
+std::string extension_of(const fs::path& path) {
+    std::string extension = path.extension().string();
+    for (char& letter : extension)
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    return extension;
+}
+
+Descriptor::~Descriptor() {
+    if (*this)
+        close(number_);
+}
 
 InputFile::InputFile(const fs::path& path) {
     const Stream stream(std::fopen(path.c_str(), "rbe"));
@@ -102,18 +79,69 @@ InputFile::~InputFile() {
         munmap(mapping_, bytes_.size());
 }
 
+OutputFile::OutputFile(const fs::path& path) : path_(path) {
+    const fs::file_status status = existing_output(path);
+    if (fs::is_other(status)) {
+        file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    } else {
+        target_ = fs::exists(status) ? fs::canonical(path) : fs::absolute(path);
+        temporary_ = target_.parent_path() / concat(".parallax-", getpid(), '-', std::random_device()());
+        // A nameless file can be given its name only through /proc.
+        if (access("/proc/self/fd", F_OK) == 0)
+            file_ = Descriptor(open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+        nameless_ = static_cast<bool>(file_);
+        if (!nameless_)
+            file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+    }
+    if (!file_)
+        cannot("write", path);
+    if (fs::is_regular_file(status))
+        fchmod(file_.get(), static_cast<mode_t>(status.permissions()));
+}
+
+OutputFile::OutputFile(fs::path name, Descriptor open) : path_(std::move(name)), file_(std::move(open)) {}
+
+OutputFile::~OutputFile() {
+    if (!temporary_.empty())
+        unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(file_.get(), bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR)
+            cannot("write", path_);
+        bytes.remove_prefix(std::max<ssize_t>(count, 0));
+    }
+}
+
+void OutputFile::commit() {
+    if (nameless_) {
+        const auto link_as = [source = concat("/proc/self/fd/", file_.get())](const fs::path& name) {
+            return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+        };
+        // Only a rename can replace a file.
+        if (link_as(target_))
+            return;
+        if (!link_as(temporary_))
+            cannot("write", path_);
+    }
+    // Network file systems report a full disk as late as this.
+    if (close(file_.release()) != 0 ||
+        (!target_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0))
+        cannot("write", path_);
+}
+
 void check_writable(const fs::path& path) {
     // Only creating a file shows whether one can be created.
     if (!fs::is_other(existing_output(path)))
-        const Replacement trial(path);
+        const OutputFile trial(path);
 }
 
 void write_whole(const fs::path& path, std::string_view bytes) {
-    const fs::file_status status = existing_output(path);
-    if (fs::is_other(status))
-        write_and_close(Stream(std::fopen(path.c_str(), "wbe")), bytes, path);
-    else
-        Replacement(path).commit(bytes, status);
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
 }
 
 } // namespace parallax::io

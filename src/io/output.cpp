@@ -1,4 +1,5 @@
 // Writing files in the format that their extension names.
+#include <parallax/calibration.hpp>
 #include <parallax/io.hpp>
 
 #include "io/codecs.hpp"
@@ -26,9 +27,7 @@ constexpr OutputFormat ppm{".ppm", encode_ppm};
 
 OutputFormat choose(const fs::path& path, std::string_view content,
                     const std::vector<OutputFormat>& formats) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension)
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    const std::string extension = extension_of(path);
     std::string choices;
     for (const OutputFormat& format : formats) {
         if (format.extension == extension)
@@ -49,6 +48,10 @@ OutputFormat format_of(const fs::path& path, Content content) {
         return choose(path, "disparity", {pfm, png, npy});
     case Content::confidence:
         return choose(path, "confidence", {pfm, png, npy});
+    case Content::depth:
+        return choose(path, "depth", {pfm, png, npy});
+    case Content::cloud:
+        return choose(path, "a point cloud", {{".ply", nullptr}});
     default:
         return choose(path, "a picture", {png, ppm});
     }
@@ -76,9 +79,10 @@ void check_output(const fs::path& path, Content content) {
 }
 
 void write_picture(const fs::path& path, const Image& picture) {
-    if (picture.type() == SampleType::f32 || (picture.channels() != 1 && picture.channels() != 3))
+    if (picture.type() == SampleType::f32 || picture.empty() || picture.channels() == 2)
         refuse("a picture to write must be 8- or 16-bit grey or RGB");
-    write_whole(path, format_of(path, Content::picture).encode(picture));
+    const auto encode = format_of(path, Content::picture).encode;
+    write_whole(path, picture.channels() == 4 ? encode(without_alpha(picture)) : encode(picture));
 }
 
 std::size_t write_flow(const fs::path& path, const Image& flow) {
@@ -100,6 +104,29 @@ void write_confidence(const fs::path& path, const Image& confidence) {
         std::ranges::transform(values.samples<float>(), grey.samples<std::uint8_t>().begin(), to_byte);
         return Quantised{std::move(grey)};
     });
+}
+
+std::size_t write_depth(const fs::path& path, const Image& depth, double millimetres_per_unit) {
+    require_floats(depth, 1, "depth");
+    require_range("the millimetres per unit", millimetres_per_unit, 1e-6, 1e9);
+    // KITTI's disparity has the same layout.
+    return write_values(path, Content::depth, depth, [&](const Image& values) {
+        return quantise_disparity(values, static_cast<float>(millimetres_per_unit));
+    });
+}
+
+void write_cloud(const fs::path& path, std::span<const CloudPoint> points) {
+    format_of(path, Content::cloud);
+    std::string file = concat("ply\nformat binary_little_endian 1.0\nelement vertex ", points.size(),
+                              "\nproperty float x\nproperty float y\nproperty float z\n"
+                              "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n");
+    char* position = extend(file, points.size() * (3 * sizeof(float) + 3));
+    for (const CloudPoint& point : points) {
+        for (const float coordinate : point.position)
+            position = store(position, coordinate);
+        position = std::ranges::copy(point.colour, position).out;
+    }
+    write_whole(path, file);
 }
 
 void write_text(const fs::path& path, std::string_view text) {

@@ -48,11 +48,13 @@ Exposure measure(const Image& image) {
     return {mean, white};
 }
 
-/// The two usually come from one camera, and then need one factor even if only one has a bright spot. They
-/// get a factor each if that makes their brightness agree clearly better, as for 12 bits beside 8 or 16.
-void stretch_pair(Image& first, Image& second) {
+} // namespace
+
+// The two usually come from one camera, and then need one factor even if only one has a bright spot. They
+// get a factor each if that makes their brightness agree clearly better, as for 12 bits beside 8 or 16.
+std::pair<float, float> match_levels(Image& first, Image& second) {
     if (first.type() == SampleType::u8 && second.type() == SampleType::u8)
-        return;
+        return {1, 1};
     const Exposure a = measure(first);
     const Exposure b = measure(second);
     const auto mismatch = [&](std::pair<float, float> whites) {
@@ -66,9 +68,8 @@ void stretch_pair(Image& first, Image& second) {
     const auto whites = mismatch(own) + std::log(1.5) < mismatch(alike) ? own : alike;
     stretch(first, whites.first);
     stretch(second, whites.second);
+    return {nominal_white(first.type()) / whites.first, nominal_white(second.type()) / whites.second};
 }
-
-} // namespace
 
 Image read_picture(const std::filesystem::path& path) {
     Decoded file = decode_file(path, "an image (PNG, JPEG, TIFF, BMP, PGM, PPM or PFM)");
@@ -85,7 +86,7 @@ std::pair<Image, Image> read_pair(const std::filesystem::path& first, const std:
     if (pair.first.size() != pair.second.size())
         refuse("the images differ in size: ", first.string(), " is ", pair.first.size(), " and ",
                second.string(), " is ", pair.second.size());
-    stretch_pair(pair.first, pair.second);
+    match_levels(pair.first, pair.second);
     return pair;
 }
 

@@ -1,0 +1,195 @@
+#include "io/clip/ffmpeg.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <map>
+
+namespace parallax::io {
+namespace {
+
+bool is_installed(std::string_view program) {
+    const char* const variable = std::getenv("PATH");
+    std::istringstream folders(variable ? variable : "/bin:/usr/bin");
+    for (std::string folder; std::getline(folders, folder, ':');)
+        if (access((std::filesystem::path(folder) / program).c_str(), X_OK) == 0)
+            return true;
+    return false;
+}
+
+/// So that no name is taken for an option or a protocol, and no playlist can reach beyond local files.
+std::vector<std::string> reading(std::string program, const std::filesystem::path& video,
+                                 const std::vector<std::string>& rest) {
+    std::vector<std::string> words{std::move(program),
+                                   "-v",
+                                   "error",
+                                   "-protocol_whitelist",
+                                   "file",
+                                   "-i",
+                                   "file:" + std::filesystem::absolute(video).string()};
+    words.insert(words.end(), rest.begin(), rest.end());
+    return words;
+}
+
+/// Of "25" or "30000/1001"; 0 for "N/A".
+double probed_number(const std::string& text) {
+    std::istringstream stream(text);
+    stream.imbue(std::locale::classic());
+    double numerator = 0;
+    double denominator = 0;
+    char slash = 0;
+    stream >> numerator >> slash >> denominator;
+    return denominator > 0 ? numerator / denominator : numerator;
+}
+
+} // namespace
+
+Process::Process(const std::vector<std::string>& words, int file)
+    : errors_(memfd_create("errors", MFD_CLOEXEC)) {
+    // Unlike a pipe, a socket can be written without risk of SIGPIPE, which is the host's to handle.
+    std::array<int, 2> ends{};
+    if (!errors_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        cannot("start", words[0]);
+    channel_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i)
+        arguments[i] = const_cast<char*>(words[i].c_str());
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
+    if (file >= 0)
+        posix_spawn_file_actions_adddup2(&actions, file, 3);
+    const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0)
+        cannot("start", words[0], error);
+}
+
+Process::~Process() {
+    if (id_ > 0)
+        kill(id_, SIGKILL);
+    finish();
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it acts on the process
+bool Process::send(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::send(channel(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return false;
+        bytes.remove_prefix(std::max<ssize_t>(count, 0));
+    }
+    return true;
+}
+
+bool Process::finish() {
+    shutdown(channel(), SHUT_WR);
+    while (id_ > 0 && waitpid(id_, &status_, 0) < 0 && errno == EINTR) {
+    }
+    id_ = 0;
+    return status_ == 0;
+}
+
+std::string Process::complaint() const {
+    std::string text(300, '\0');
+    text.resize(std::max<ssize_t>(pread(errors_.get(), text.data(), text.size(), 0), 0));
+    // Without the "[h264 @ 0x55d0] " that says nothing to a user.
+    while (text.starts_with('[') && text.find("] ") != std::string::npos)
+        text.erase(0, text.find("] ") + 2);
+    return text.substr(0, text.find('\n'));
+}
+
+std::string Process::failure() const {
+    if (WIFSIGNALED(status_))
+        return strsignal(WTERMSIG(status_));
+    return complaint().empty() ? concat("it ended with status ", WEXITSTATUS(status_)) : complaint();
+}
+
+void require_ffmpeg(const std::filesystem::path& video) {
+    if (!is_installed("ffmpeg"))
+        fail_file(video, "this needs the ffmpeg program, which is not on the PATH; install it (apt install "
+                         "ffmpeg), or use .y4m or numbered pictures");
+}
+
+std::string_view container_of(const std::filesystem::path& path) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> containers{
+        {{".mp4", "mp4"}, {".mkv", "matroska"}, {".mov", "mov"}, {".avi", "avi"}, {".webm", "webm"}}};
+    for (const auto& [extension, container] : containers)
+        if (extension == extension_of(path))
+            return container;
+    return {};
+}
+
+std::vector<std::string> decoder_command(const std::filesystem::path& video) {
+    // Every frame once, whatever its timestamp, in the nearest sampling that YUV4MPEG has.
+    const std::string samplings = "format=yuv420p|yuv422p|yuv444p|yuvj420p|yuvj422p|yuvj444p|gray|"
+                                  "yuv420p10le|yuv422p10le|yuv444p10le|yuv444p16le|gray16le";
+    return reading("ffmpeg", video,
+                   {"-nostdin", "-map", "0:v:0", "-vsync", "drop", "-vf", samplings, "-strict", "-1", "-f",
+                    "yuv4mpegpipe", "pipe:1"});
+}
+
+std::vector<std::string> encoder_command(const std::filesystem::path& video, VideoFormat::Matrix matrix) {
+    constexpr std::array matrices{"unknown", "smpte170m", "bt709", "bt2020nc"};
+    const std::string container(container_of(video));
+    // The encoders' default qualities are for delivery, and would blur what is made here.
+    const bool mpeg4 = container == "avi";
+    return {"ffmpeg",
+            "-v",
+            "error",
+            "-nostdin",
+            "-f",
+            "yuv4mpegpipe",
+            "-i",
+            "pipe:0",
+            mpeg4 ? "-q:v" : "-crf",
+            mpeg4 ? "2" : "16",
+            "-colorspace",
+            matrices.at(static_cast<std::size_t>(matrix)),
+            "-f",
+            container,
+            "-y",
+            "file:/dev/fd/3"};
+}
+
+VideoFacts probe_video(const std::filesystem::path& video) {
+    if (!is_installed("ffprobe"))
+        return {};
+    const Process probe(
+        reading("ffprobe", video,
+                {"-select_streams", "v:0", "-show_entries",
+                 "stream=nb_frames,avg_frame_rate,color_space:format=duration", "-of", "default=nw=1"}));
+    std::string text(4096, '\0');
+    text.resize(std::max<ssize_t>(recv(probe.channel(), text.data(), text.size(), MSG_WAITALL), 0));
+    std::map<std::string, std::string> values;
+    std::istringstream lines(text);
+    for (std::string key; std::getline(lines, key, '=');)
+        std::getline(lines, values[key]);
+
+    VideoFacts facts;
+    double count = probed_number(values["nb_frames"]);
+    if (count < 1)
+        count = probed_number(values["duration"]) * probed_number(values["avg_frame_rate"]);
+    if (count >= 1 && count < 1e12)
+        facts.frame_count = std::llround(count);
+    const std::string& matrix = values["color_space"];
+    using enum VideoFormat::Matrix;
+    facts.matrix = matrix == "bt709"                       ? bt709
+                   : matrix.starts_with("bt2020")          ? bt2020
+                   : matrix.empty() || matrix == "unknown" ? unstated
+                                                           : bt601;
+    return facts;
+}
+
+} // namespace parallax::io

@@ -1,0 +1,153 @@
+#include "io/clip/names.hpp"
+
+#include "io/clip/ffmpeg.hpp"
+#include "io/clip/y4m.hpp"
+#include "io/codecs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <fstream>
+#include <set>
+
+namespace parallax::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view digits = "0123456789";
+
+struct Pattern {
+    std::string before;
+    std::size_t width = 0;
+    std::string after;
+
+    std::string with(std::size_t number) const {
+        const std::string text = std::to_string(number);
+        return before + std::string(width - std::min(width, text.size()), '0') + text + after;
+    }
+};
+
+/// A % that begins neither %d, %6d, %06d nor %% stands for itself.
+std::optional<Pattern> parse_pattern(std::string_view name) {
+    Pattern pattern;
+    int numbers = 0;
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        const std::size_t end = name.find_first_not_of(digits, i + 1);
+        if (name[i] == '%' && end <= i + 3 && end < name.size() && name[end] == 'd') {
+            std::from_chars(&name[i + 1], &name[end], pattern.width);
+            ++numbers;
+            i = end;
+        } else {
+            (numbers == 0 ? pattern.before : pattern.after) += name[i];
+            i += name.substr(i, 2) == "%%" ? 1 : 0;
+        }
+    }
+    return numbers == 1 ? std::optional(pattern) : std::nullopt;
+}
+
+/// Sorts as a person would: letters in either case, and each run of digits by its value.
+std::string natural_key(std::string_view name) {
+    constexpr std::size_t padded_digits = 32;
+    std::string key;
+    while (!name.empty()) {
+        const std::size_t run = std::min(name.find_first_not_of(digits), name.size());
+        if (run > 0)
+            key.append(padded_digits - std::min(run, padded_digits), '0').append(name.substr(0, run));
+        else
+            key += name[0] >= 'A' && name[0] <= 'Z' ? static_cast<char>(name[0] - 'A' + 'a') : name[0];
+        name.remove_prefix(std::max<std::size_t>(run, 1));
+    }
+    return key;
+}
+
+/// A damaged frame must be reported and not skipped, so its extension is enough. The signatures of two
+/// letters are not, since a text can begin with them.
+bool is_frame_file(const fs::path& path) {
+    constexpr std::array<std::string_view, 10> extensions{".png", ".jpg", ".jpeg", ".tif", ".tiff",
+                                                          ".bmp", ".pgm", ".ppm",  ".pnm", ".pfm"};
+    if (std::ranges::count(extensions, extension_of(path)) > 0)
+        return true;
+    const std::string_view format = format_name(head_of(path));
+    return format == "PNG" || format == "JPEG" || format == "TIFF" ||
+           (!format.empty() && !path.has_extension());
+}
+
+std::vector<std::string> names_in(const fs::path& folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error))
+        names.push_back(entry.path().filename().string());
+    if (error)
+        cannot("read", folder, error.value());
+    return names;
+}
+
+} // namespace
+
+std::string head_of(const fs::path& path) {
+    if (std::error_code error; !fs::is_regular_file(path, error))
+        return {};
+    std::string head(16, '\0');
+    head.resize(std::ifstream(path, std::ios::binary).read(head.data(), 16).gcount());
+    return head;
+}
+
+std::vector<fs::path> pictures_in(const fs::path& folder) {
+    std::set<std::pair<std::string, std::string>> sorted;
+    for (const std::string& name : names_in(folder))
+        if (std::error_code error;
+            !name.starts_with('.') && !fs::is_directory(folder / name, error) && is_frame_file(folder / name))
+            sorted.emplace(natural_key(name), name);
+    if (sorted.empty())
+        fail_file(folder, "this folder holds no pictures");
+    std::vector<fs::path> files;
+    files.reserve(sorted.size());
+    for (const auto& [key, name] : sorted)
+        files.push_back(folder / name);
+    return files;
+}
+
+std::vector<fs::path> files_of_pattern(const fs::path& pattern) {
+    const std::optional<Pattern> parts = parse_pattern(pattern.filename().string());
+    if (!parts)
+        fail_file(pattern, "the number must be in the file's name, not in a folder's");
+    std::set<std::size_t> numbers;
+    for (const std::string& name : names_in(pattern.parent_path())) {
+        if (name.size() <= parts->before.size() + parts->after.size())
+            continue;
+        std::size_t number = 0;
+        std::from_chars(&name[parts->before.size()], name.data() + name.size() - parts->after.size(), number);
+        if (parts->with(number) == name)
+            numbers.insert(number);
+    }
+    if (numbers.empty())
+        fail_file(pattern, "no file matches this pattern");
+    std::vector<fs::path> files;
+    for (std::size_t number = *numbers.begin(); files.size() < numbers.size(); ++number) {
+        files.push_back(pattern.parent_path() / parts->with(number));
+        if (!numbers.contains(number))
+            fail_file(files.back(), "this frame is missing; give the folder to go on without it");
+    }
+    return files;
+}
+
+std::optional<fs::path> numbered(const fs::path& name, std::size_t number) {
+    const std::optional<Pattern> pattern = parse_pattern(name.string());
+    return pattern ? std::optional<fs::path>(pattern->with(number)) : std::nullopt;
+}
+
+bool is_video_name(const fs::path& path) {
+    return path == "-" || extension_of(path) == ".y4m" || !container_of(path).empty();
+}
+
+bool is_clip(const fs::path& source) {
+    std::error_code error;
+    if (!fs::exists(source, error))
+        return is_video_name(source) || numbered(source, 0);
+    const std::string head = head_of(source);
+    return fs::is_directory(source, error) || head.starts_with(y4m_signature) ||
+           (is_video_name(source) && format_name(head).empty());
+}
+
+} // namespace parallax::io

@@ -1,0 +1,19 @@
+// Finding the files of a sequence.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace parallax::io {
+
+/// The first bytes of a regular file; empty for anything else.
+std::string head_of(const std::filesystem::path& path);
+
+/// In natural order, so that 2 comes before 10. Hidden files are left out.
+std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
+
+/// From the lowest number that exists to the highest. Refuses a gap.
+std::vector<std::filesystem::path> files_of_pattern(const std::filesystem::path& pattern);
+
+} // namespace parallax::io

@@ -1,0 +1,234 @@
+#include <parallax/clip.hpp>
+
+#include "io/clip/ffmpeg.hpp"
+#include "io/clip/names.hpp"
+#include "io/clip/y4m.hpp"
+#include "io/codecs.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace parallax::io {
+
+namespace fs = std::filesystem;
+
+class ClipReader::Source {
+public:
+    virtual ~Source() = default;
+    virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
+
+    VideoFormat format;
+    std::optional<std::size_t> frame_count;
+    std::vector<fs::path> files;
+    std::string damage;
+    std::size_t position = 0;
+};
+
+namespace {
+
+class PictureFiles : public ClipReader::Source {
+public:
+    explicit PictureFiles(std::vector<fs::path> paths) {
+        files = std::move(paths);
+        frame_count = files.size();
+    }
+
+    std::optional<Frame> next(const std::stop_token&) override {
+        if (position == files.size())
+            return std::nullopt;
+        const fs::path& path = files[position++];
+        return Frame{path.string(), [path] { return read_picture(path); }};
+    }
+};
+
+/// Not initialised, so that it takes up memory only as bytes arrive.
+std::shared_ptr<char> frame_memory(std::size_t bytes) {
+    return {static_cast<char*>(operator new(bytes)), [](char* memory) { operator delete(memory); }};
+}
+
+/// From a file, a pipe or ffmpeg.
+class Y4mStream : public ClipReader::Source {
+public:
+    Y4mStream(const fs::path& path, bool through_ffmpeg, ClipReader::Colour colour)
+        : name_(path == "-" ? "standard input" : path.string()), colour_(colour) {
+        if (path == "-" && isatty(STDIN_FILENO))
+            fail_file(name_, "is a terminal; pipe YUV4MPEG into it");
+        files = {path == "-" ? "/dev/stdin" : path};
+        if (through_ffmpeg) {
+            require_ffmpeg(path);
+            ffmpeg_.emplace(decoder_command(path));
+        }
+        input_ = std::make_shared<Descriptor>(ffmpeg_       ? fcntl(ffmpeg_->channel(), F_DUPFD_CLOEXEC, 0)
+                                              : path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                            : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+        struct stat status {};
+        if (!*input_ || fstat(input_->get(), &status) != 0)
+            cannot("read", name_);
+        const VideoFacts facts = ffmpeg_ ? probe_video(path) : VideoFacts();
+        read_header();
+        header_.format.matrix = facts.matrix;
+        format = header_.format;
+        frame_count = facts.frame_count;
+        if (S_ISREG(status.st_mode)) {
+            file_bytes_ = status.st_size;
+            frame_count = *file_bytes_ / (header_.frame_bytes() + std::size("FRAME"));
+        }
+    }
+
+    std::optional<Frame> next(const std::stop_token& stop) override {
+        const std::string name = concat("frame ", position, " of ", name_);
+        const std::string line = read_line(stop);
+        if (stop.stop_requested())
+            return std::nullopt;
+        if (line.empty()) {
+            check_ffmpeg(name);
+            return std::nullopt;
+        }
+        if (!line.starts_with("FRAME") || !line.ends_with('\n'))
+            fail_file(name, "it is damaged or truncated: its first line is not FRAME");
+        std::function<Image()> decode = file_bytes_ ? leave_in_file(name) : take_from_pipe(stop);
+        if (stop.stop_requested())
+            return std::nullopt;
+        if (!decode) {
+            check_ffmpeg(name);
+            fail_file(name, "it is truncated");
+        }
+        note_damage();
+        ++position;
+        return Frame{name, std::move(decode)};
+    }
+
+private:
+    /// Fewer than `count` only at the end, or when stopped.
+    std::size_t read_bytes(char* target, std::size_t count, const std::stop_token& stop) const {
+        constexpr int patience_ms = 100;
+        std::size_t done = 0;
+        while (done < count && !stop.stop_requested()) {
+            if (pollfd wanted{input_->get(), POLLIN}; poll(&wanted, 1, patience_ms) <= 0)
+                continue;
+            const ssize_t got = read(input_->get(), target + done, count - done);
+            if (got == 0)
+                break;
+            if (got < 0 && errno != EINTR && errno != EAGAIN)
+                cannot("read", name_);
+            done += std::max<ssize_t>(got, 0);
+        }
+        return done;
+    }
+
+    /// With its newline, if one comes soon enough.
+    std::string read_line(const std::stop_token& stop) const {
+        std::string line;
+        for (char letter = 0; letter != '\n' && line.size() < 1024 && read_bytes(&letter, 1, stop) == 1;)
+            line += letter;
+        return line;
+    }
+
+    void read_header() {
+        const std::string line = read_line({});
+        if (line.empty()) {
+            check_ffmpeg(name_);
+            fail_file(name_, "there are no frames in it");
+        }
+        try {
+            header_ = parse_y4m_header(std::string_view(line).substr(0, line.find('\n')));
+            if (!line.ends_with('\n'))
+                malformed("it is truncated");
+        } catch (const Error& error) {
+            fail_file(name_, "cannot read this ", ffmpeg_ ? "video: " : "as YUV4MPEG: ", error.what());
+        }
+    }
+
+    /// Both are empty if the frame is not all there.
+    std::function<Image()> leave_in_file(const std::string& name) const {
+        const std::size_t bytes = header_.frame_bytes();
+        const off_t end = lseek(input_->get(), static_cast<off_t>(bytes), SEEK_CUR);
+        if (end < 0 || static_cast<std::size_t>(end) > file_bytes_)
+            return {};
+        return [=, input = input_, header = header_, colour = colour_] {
+            const std::shared_ptr<char> planes = frame_memory(bytes);
+            const auto count = static_cast<off_t>(bytes);
+            if (pread(input->get(), planes.get(), bytes, end - count) != count)
+                fail_file(name, "it cannot be read in full");
+            return decode_y4m_frame(header, {planes.get(), bytes}, colour);
+        };
+    }
+
+    std::function<Image()> take_from_pipe(const std::stop_token& stop) const {
+        const std::size_t bytes = header_.frame_bytes();
+        const std::shared_ptr<char> planes = frame_memory(bytes);
+        if (read_bytes(planes.get(), bytes, stop) < bytes)
+            return {};
+        return [=, header = header_, colour = colour_] {
+            return decode_y4m_frame(header, {planes.get(), bytes}, colour);
+        };
+    }
+
+    void note_damage() {
+        if (ffmpeg_ && damage.empty() && !ffmpeg_->complaint().empty())
+            damage =
+                concat(name_, " is damaged at or soon after frame ", position, ": ", ffmpeg_->complaint());
+    }
+
+    void check_ffmpeg(const std::string& name) {
+        if (ffmpeg_ && !ffmpeg_->finish())
+            fail_file(name, "ffmpeg cannot read it: ", ffmpeg_->failure());
+        note_damage();
+    }
+
+    std::string name_;
+    ClipReader::Colour colour_;
+    std::optional<Process> ffmpeg_;
+    std::shared_ptr<Descriptor> input_;
+    /// Only of a regular file.
+    std::optional<std::size_t> file_bytes_;
+    Y4mHeader header_;
+};
+
+std::unique_ptr<ClipReader::Source> open_source(const fs::path& source, ClipReader::Colour colour) {
+    std::error_code error;
+    const fs::file_status status = fs::status(source, error);
+    if (source == "-" || fs::is_fifo(status))
+        return std::make_unique<Y4mStream>(source, false, colour);
+    if (fs::is_directory(status))
+        return std::make_unique<PictureFiles>(pictures_in(source));
+    if (!fs::exists(status) && numbered(source, 0))
+        return std::make_unique<PictureFiles>(files_of_pattern(source));
+    if (error)
+        cannot("read", source, error.value());
+    const std::string head = head_of(source);
+    if (!format_name(head).empty())
+        return std::make_unique<PictureFiles>(std::vector{source});
+    return std::make_unique<Y4mStream>(source, !head.empty() && !head.starts_with(y4m_signature), colour);
+}
+
+} // namespace
+
+ClipReader::ClipReader(const fs::path& source, Colour colour) : source_(open_source(source, colour)) {}
+ClipReader::ClipReader(ClipReader&&) noexcept = default;
+ClipReader& ClipReader::operator=(ClipReader&&) noexcept = default;
+ClipReader::~ClipReader() = default;
+
+const VideoFormat& ClipReader::format() const {
+    return source_->format;
+}
+
+std::optional<std::size_t> ClipReader::frame_count() const {
+    return source_->frame_count;
+}
+
+const std::vector<fs::path>& ClipReader::files() const {
+    return source_->files;
+}
+
+std::optional<Frame> ClipReader::next(const std::stop_token& stop) {
+    return source_->next(stop);
+}
+
+std::string ClipReader::damage() const {
+    return source_->damage;
+}
+
+} // namespace parallax::io

@@ -1,0 +1,221 @@
+#include "io/clip/y4m.hpp"
+
+#include "core/arithmetic.hpp"
+#include "io/codecs.hpp"
+#include "io/samples.hpp"
+
+#include <charconv>
+
+namespace parallax::io {
+namespace {
+
+int header_number(std::string_view text) {
+    int value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < 0)
+        malformed("its header has '", text.substr(0, 20), "' where a number belongs");
+    return value;
+}
+
+/// 0:0 means unknown.
+Ratio header_ratio(std::string_view text, Ratio if_unknown) {
+    const std::size_t colon = text.find(':');
+    const Ratio ratio{header_number(text.substr(0, colon)), header_number(text.substr(colon + 1))};
+    if (colon == std::string_view::npos)
+        malformed("its header has '", text, "' where a ratio belongs");
+    return ratio.numerator > 0 && ratio.denominator > 0 ? ratio : if_unknown;
+}
+
+void parse_sampling(std::string_view name, Y4mHeader& header) {
+    struct Sampling {
+        std::string_view prefix;
+        int planes, shift_x, shift_y;
+    };
+    constexpr std::array<Sampling, 6> samplings{{{"mono", 1, 0, 0},
+                                                 {"444alpha", 4, 0, 0},
+                                                 {"444", 3, 0, 0},
+                                                 {"422", 3, 1, 0},
+                                                 {"420", 3, 1, 1},
+                                                 {"411", 3, 2, 0}}};
+    for (const auto& [prefix, planes, shift_x, shift_y] : samplings) {
+        if (!name.starts_with(prefix))
+            continue;
+        std::string_view depth = name.substr(prefix.size());
+        if (depth.empty() || depth == "jpeg" || depth == "mpeg2" || depth == "paldv")
+            depth = "8";
+        header.bits = header_number(depth.substr(depth.starts_with('p') ? 1 : 0));
+        require_range("the bits of a sample", header.bits, 8, 16);
+        header.planes = planes;
+        header.chroma_shift_x = shift_x;
+        header.chroma_shift_y = shift_y;
+        return;
+    }
+    malformed("its sampling, '", name.substr(0, 20), "', is not 420, 422, 444, 411 or mono");
+}
+
+/// Between stored levels and Y from 0 to 1, with U and V from -0.5 to 0.5; and from those to RGB.
+struct Conversion {
+    explicit Conversion(const Y4mHeader& header) {
+        const auto step = static_cast<float>(1 << (header.bits - 8));
+        black = header.full_range ? 0 : 16 * step;
+        neutral = 128 * step;
+        luma_range = header.full_range ? 256 * step - 1 : 219 * step;
+        chroma_range = header.full_range ? 256 * step - 1 : 224 * step;
+        if (header.format.matrix == VideoFormat::Matrix::bt709)
+            std::tie(red, blue) = std::pair(0.2126F, 0.0722F);
+        if (header.format.matrix == VideoFormat::Matrix::bt2020)
+            std::tie(red, blue) = std::pair(0.2627F, 0.0593F);
+    }
+
+    float green() const { return 1 - red - blue; }
+
+    float black, neutral, luma_range, chroma_range;
+    /// Their shares of luma.
+    float red = 0.299F;
+    float blue = 0.114F;
+};
+
+/// Clamping the integer lets the loops be vectorised.
+template <class T>
+T to_level(float value) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): what is negative becomes 0 anyway
+    return static_cast<T>(std::clamp<int>(static_cast<int>(value + 0.5F), 0, std::numeric_limits<T>::max()));
+}
+
+template <class T>
+void decode_planes(const Y4mHeader& header, std::string_view planes, Image& image) {
+    const Conversion c(header);
+    const float luma_gain = nominal_white(image.type()) / c.luma_range;
+    const float chroma_gain = 2 * nominal_white(image.type()) / c.chroma_range;
+    const auto stored = [planes](std::size_t index) {
+        return static_cast<float>(load<T>(planes, index * sizeof(T)));
+    };
+    const std::size_t area = header.size.area();
+    T* target = image.samples<T>().data();
+    if (image.channels() == 1) {
+        for (std::size_t i = 0; i < area; ++i)
+            target[i] = to_level<T>((stored(i) - c.black) * luma_gain);
+        return;
+    }
+    // Chroma is repeated here and averaged on the way out, so that a frame that passes through is unchanged.
+    const std::size_t width = header.size.width;
+    const Size chroma = header.chroma_size();
+    std::vector<float> tints(3 * width);
+    for (int y = 0; y < header.size.height; ++y, target += 3 * width) {
+        const std::size_t row = area + static_cast<std::size_t>(y >> header.chroma_shift_y) * chroma.width;
+        for (std::size_t x = 0; x < width; ++x) {
+            const std::size_t at = row + (x >> header.chroma_shift_x);
+            const float luma = (stored(y * width + x) - c.black) * luma_gain;
+            const float blue = (stored(at) - c.neutral) * (chroma_gain * (1 - c.blue));
+            const float red = (stored(at + chroma.area()) - c.neutral) * (chroma_gain * (1 - c.red));
+            tints[3 * x] = luma + red;
+            tints[3 * x + 1] = luma - red * (c.red / c.green()) - blue * (c.blue / c.green());
+            tints[3 * x + 2] = luma + blue;
+        }
+        std::ranges::transform(tints, target, [](float value) { return to_level<T>(value); });
+    }
+}
+
+template <class T>
+void encode_planes(const Y4mHeader& header, const Image& picture, std::span<const T> samples, char* planes) {
+    const Conversion c(header);
+    const float scale = 1 / nominal_white(picture.type());
+    const auto [width, height] = header.size;
+    const Size chroma = header.chroma_size();
+    const int channels = picture.channels();
+    const int step = channels == 1 ? 0 : 1;
+    const int block = 1 << header.chroma_shift_x;
+    const float share = 0.5F * c.chroma_range / static_cast<float>(block * block);
+    const auto level = [](float value) { return static_cast<char>(to_level<std::uint8_t>(value)); };
+    char* u_plane = planes + header.size.area();
+    char* v_plane = u_plane + chroma.area();
+    for (int top = 0; top < height; top += block)
+        for (int left = 0; left < width; left += block) {
+            float u = 0;
+            float v = 0;
+            for (int y = top; y < top + block; ++y)
+                for (int x = left; x < left + block; ++x) {
+                    const std::size_t at =
+                        static_cast<std::size_t>(std::min(y, height - 1)) * width + std::min(x, width - 1);
+                    const T* pixel = &samples[at * channels];
+                    const float red = scale * pixel[0];
+                    const float blue = scale * pixel[2 * step];
+                    const float luma = c.red * red + c.green() * scale * pixel[step] + c.blue * blue;
+                    planes[at] = level(c.black + c.luma_range * luma);
+                    u += blue - luma;
+                    v += red - luma;
+                }
+            *u_plane++ = level(c.neutral + u * (share / (1 - c.blue)));
+            *v_plane++ = level(c.neutral + v * (share / (1 - c.red)));
+        }
+}
+
+} // namespace
+
+Size Y4mHeader::chroma_size() const {
+    return {ceil_div(size.width, 1 << chroma_shift_x), ceil_div(size.height, 1 << chroma_shift_y)};
+}
+
+std::size_t Y4mHeader::frame_bytes() const {
+    return (size.area() + (planes - 1) * chroma_size().area()) * (bits > 8 ? 2 : 1);
+}
+
+Y4mHeader parse_y4m_header(std::string_view line) {
+    if (!line.starts_with(y4m_signature))
+        malformed("it does not begin with ", y4m_signature);
+    Y4mHeader header;
+    std::optional<bool> full_range;
+    for (std::size_t end = y4m_signature.size(); end + 1 < line.size();) {
+        const std::size_t start = end + 1;
+        end = std::min(line.find(' ', start), line.size());
+        const std::string_view word = line.substr(start, end - start);
+        if (word.starts_with('W'))
+            header.size.width = header_number(word.substr(1));
+        else if (word.starts_with('H'))
+            header.size.height = header_number(word.substr(1));
+        else if (word.starts_with('F'))
+            header.format.frame_rate = header_ratio(word.substr(1), VideoFormat().frame_rate);
+        else if (word.starts_with('A'))
+            header.format.pixel_aspect = header_ratio(word.substr(1), {});
+        else if (word.starts_with('C'))
+            parse_sampling(word.substr(1), header);
+        else if (word.starts_with("XCOLORRANGE="))
+            full_range = word.ends_with("=FULL");
+    }
+    checked_size(header.size.width, header.size.height);
+    header.full_range = full_range.value_or(header.planes == 1);
+    header.format.matrix = VideoFormat::Matrix::unstated;
+    header.format.full_chroma = header.planes > 1 && header.chroma_shift_y == 0;
+    return header;
+}
+
+Image decode_y4m_frame(const Y4mHeader& header, std::string_view planes, ClipReader::Colour colour) {
+    const bool grey = header.planes == 1 || colour == ClipReader::Colour::not_needed;
+    Image image(header.size, grey ? 1 : 3, header.bits > 8 ? SampleType::u16 : SampleType::u8);
+    if (header.bits > 8)
+        decode_planes<std::uint16_t>(header, planes, image);
+    else
+        decode_planes<std::uint8_t>(header, planes, image);
+    return image;
+}
+
+Y4mHeader make_y4m_header(Size size, const VideoFormat& format) {
+    const int shift = format.full_chroma ? 0 : 1;
+    return {.size = size, .format = format, .chroma_shift_x = shift, .chroma_shift_y = shift};
+}
+
+std::string encode_y4m_header(const Y4mHeader& header) {
+    const auto& [rate, aspect, matrix, full_chroma] = header.format;
+    return concat(y4m_signature, " W", header.size.width, " H", header.size.height, " F", rate.numerator, ':',
+                  rate.denominator, " Ip A", aspect.numerator, ':', aspect.denominator,
+                  full_chroma ? " C444" : " C420jpeg", " XCOLORRANGE=LIMITED\n");
+}
+
+std::string encode_y4m_frame(const Y4mHeader& header, const Image& picture) {
+    std::string frame = "FRAME\n";
+    char* const planes = extend(frame, header.frame_bytes());
+    with_samples(picture, [&](auto samples) { encode_planes(header, picture, samples, planes); });
+    return frame;
+}
+
+} // namespace parallax::io
