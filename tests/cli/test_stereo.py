@@ -138,7 +138,9 @@ class EveryFlagTest(CommandTest):
     }
     COVERED_OTHERWISE = {"--help", "--output", "--scale", "--picture", "--colours", "--colour-range",
                          "--confidence", "--method", "--disparities", "--memory-limit", "--refine", "--timing",
-                         "--timing-json", "--device", "--core-only"}
+                         "--timing-json", "--device", "--core-only", "--frames", "--skip-existing",
+                         "--side-by-side", "--calibration", "--rectified", "--lens", "--kitti-cameras",
+                         "--depth", "--cloud", "--cloud-confidence", "--baseline-unit"}
 
     def test_no_flag_is_left_out(self):
         listed = set(re.findall(r"(?m)^ +(?:-\w,)?(--[\w-]+)", self.succeeds("stereo", "--help").stdout))

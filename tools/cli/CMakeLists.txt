@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
 
 # Parsing, flags and files, which the viewer shares.
 add_library(parallax_command_line STATIC arguments.cpp files.cpp parser.cpp report.cpp stereo_options.cpp)
@@ -10,16 +11,23 @@ target_link_libraries(parallax_command_line
 
 add_executable(parallax_cli
     bench.cpp
+    cameras.cpp
+    clip_input.cpp
+    clip_job.cpp
+    clip_output.cpp
     convert_command.cpp
     eval_command.cpp
     flow_command.cpp
     info_command.cpp
+    interpolate_command.cpp
     main.cpp
+    progress.cpp
+    rectify_command.cpp
     refine_command.cpp
     session.cpp
     stereo_command.cpp)
 parallax_target_defaults(parallax_cli)
 set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)
-target_link_libraries(parallax_cli PRIVATE parallax_command_line parallax::headless)
+target_link_libraries(parallax_cli PRIVATE parallax_command_line parallax::headless Threads::Threads)
 # Optimising these header-only libraries takes long and gains nothing.
 set_source_files_properties(parser.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -16,6 +16,14 @@ std::optional<std::pair<double, double>> Arguments::pair(const std::string& name
     return std::pair{domain.parse(part, both.substr(0, split)), domain.parse(part, both.substr(split + 1))};
 }
 
+std::vector<std::string> Arguments::list(const std::string& name) const {
+    std::vector<std::string> values;
+    std::istringstream stream(has(name) ? text(name) : "");
+    for (std::string value; std::getline(stream, value, '\0');)
+        values.push_back(value);
+    return values;
+}
+
 void Arguments::allow_only_if(bool useful, const std::string& name, std::string_view needs) const {
     if (has(name) && !useful)
         reject(name, " applies only to ", needs);

@@ -18,6 +18,12 @@ public:
     /// Of an option that is required, or known to be there.
     const std::string& text(const std::string& name) const { return texts_.at(name); }
 
+    /// Of an option that takes several values, whose text has a null character between them.
+    std::vector<std::string> list(const std::string& name) const;
+
+    void set(const std::string& name, std::string text) { texts_[name] = std::move(text); }
+    void erase(const std::string& name) { texts_.erase(name); }
+
     /// As a number or an enum; nothing if the option is absent. Rejects a text outside the domain.
     template <class T>
     std::optional<T> value(const std::string& name, const Domain& domain) const {

@@ -11,7 +11,8 @@ namespace parallax::tools {
 struct Option {
     /// "--output", or "A" for a positional.
     std::string name;
-    /// What the help calls its value, such as "FILE"; empty for a switch or a positional.
+    /// What the help calls its value, such as "FILE"; "FILE..." takes several. Empty for a switch or a
+    /// positional.
     std::string value;
     std::string help;
     bool required = false;
@@ -49,6 +50,8 @@ Command bench_flow_command();
 Command stereo_command();
 Command bench_stereo_command();
 Command refine_command();
+Command rectify_command();
+Command interpolate_command();
 Command eval_command();
 Command convert_command();
 Command info_command();

@@ -34,7 +34,8 @@ void check_files(const Arguments& arguments, const std::vector<std::string>& inp
             continue;
         const std::string& path = arguments.text(option);
         for (const std::string& other : taken)
-            if (arguments.has(other) && same_file(path, arguments.text(other)))
+            if (std::ranges::any_of(arguments.list(other),
+                                    [&](const std::string& file) { return same_file(path, file); }))
                 reject(path, ": ", option, " would overwrite the ",
                        std::ranges::count(inputs, other) ? "input " : "output ", other);
         taken.push_back(option);
@@ -42,6 +43,15 @@ void check_files(const Arguments& arguments, const std::vector<std::string>& inp
         io::check_output(path, colourable && has_extension(arguments, option, ".ppm") ? io::Content::picture
                                                                                       : content);
     }
+}
+
+void require_an_output(const Arguments& arguments, const std::vector<std::string>& options) {
+    if (std::ranges::any_of(options, [&](const std::string& option) { return arguments.has(option); }))
+        return;
+    std::string others;
+    for (const std::string& option : std::span(options).subspan(1))
+        others += (others.empty() ? "" : " or ") + option;
+    reject(options.front(), " is required, unless there is ", others);
 }
 
 void require_same_size(const Arguments& arguments, const std::string& option, Size size,
@@ -121,9 +131,11 @@ void save_data(const Arguments& arguments, const std::string& option, const Imag
                            " px, and written as unknown; ", flow ? ".flo" : ".pfm", " holds any value"));
 }
 
-void save_picture(const Arguments& arguments, const Image& values, const Colouring& colouring) {
+Image save_picture(const Arguments& arguments, const Image& values, const Colouring& colouring,
+                   bool for_video) {
     if (arguments.has("--picture"))
         io::write_picture(arguments.text("--picture"), colouring(values));
+    return for_video ? colouring(values) : Image();
 }
 
 void save_confidence(const Arguments& arguments, const Image& confidence) {

@@ -22,6 +22,9 @@ struct Output {
 void check_files(const Arguments& arguments, const std::vector<std::string>& inputs,
                  const std::vector<Output>& outputs);
 
+/// Rejects a run that has none of the options, and so would write no result.
+void require_an_output(const Arguments& arguments, const std::vector<std::string>& options);
+
 /// Rejects an image from the file that `option` names unless it has the size of that from `other`.
 void require_same_size(const Arguments& arguments, const std::string& option, Size size,
                        const std::string& other, Size other_size);
@@ -53,8 +56,9 @@ Colouring chosen_colouring(const Arguments& arguments, const std::vector<std::st
 /// Flow or disparity, as data or in a .ppm as a picture. Warns of values that the format cannot hold.
 void save_data(const Arguments& arguments, const std::string& option, const Image& values,
                const Colouring& colouring, std::optional<float> scale = std::nullopt);
-/// To --picture.
-void save_picture(const Arguments& arguments, const Image& values, const Colouring& colouring);
+/// To --picture. Returns the colours if they are wanted `for_video`.
+Image save_picture(const Arguments& arguments, const Image& values, const Colouring& colouring,
+                   bool for_video = false);
 /// To --confidence.
 void save_confidence(const Arguments& arguments, const Image& confidence);
 

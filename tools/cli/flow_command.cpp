@@ -1,29 +1,38 @@
 #include "cli/bench.hpp"
-#include "cli/files.hpp"
-#include "cli/session.hpp"
-#include "cli/tuning.hpp"
-#include "common/flow_parameters.hpp"
+#include "cli/canvas.hpp"
+#include "cli/clip_job.hpp"
+#include "cli/flow_options.hpp"
+#include "cli/report.hpp"
+
+#include <parallax/video.hpp>
 
 namespace parallax::tools {
 namespace {
 
-OptionGroup flow_options() {
-    return tuning_options("Flow", {preset_option()}, flow_parameters(), FlowOptions());
+OptionGroup flow_clip_options() {
+    return clip_options(
+        {{"--seed", "", "Start from the last frame's flow, except at a cut; a split job then differs"}});
 }
 
-FlowOptions chosen_options(const Arguments& arguments) {
-    return tuned(FlowOptions(chosen_preset(arguments)), flow_parameters(), arguments);
+std::vector<Output> flow_outputs() {
+    return {{"--output", io::Content::flow},
+            {"--picture", io::Content::picture},
+            {"--confidence", io::Content::confidence},
+            {"--backward", io::Content::flow}};
 }
 
-void run_flow(const Arguments& arguments) {
-    const FlowOptions options = chosen_options(arguments);
-    const Colouring colouring = chosen_colouring(arguments, {"--output", "--backward"});
-    check_files(arguments, {"A", "B", "--initial"},
-                {{"--output", io::Content::flow},
-                 {"--picture", io::Content::picture},
-                 {"--confidence", io::Content::confidence},
-                 {"--backward", io::Content::flow},
-                 {"--timing-json", io::Content::text}});
+Image save_flow(const Arguments& files, const FlowImages& result, const Colouring& colouring,
+                bool for_video) {
+    save_data(files, "--output", result.flow, colouring);
+    save_data(files, "--backward", result.backward, colouring);
+    save_confidence(files, result.confidence);
+    return save_picture(files, result.flow, colouring, for_video);
+}
+
+void flow_of_pair(const Arguments& arguments, const FlowOptions& options, const Colouring& colouring) {
+    std::vector<Output> outputs = flow_outputs();
+    outputs.push_back({"--timing-json", io::Content::text});
+    check_files(arguments, {"A", "B", "--initial"}, outputs);
 
     std::pair<Image, Image> frames;
     Image initial;
@@ -41,15 +50,62 @@ void run_flow(const Arguments& arguments) {
                               .initial = initial.empty() ? nullptr : &initial};
     FlowImages result;
     session.run_timed([&] { result = pipeline.run(frames.first, frames.second, request); });
+    save_flow(arguments, result, colouring, false);
+}
 
-    save_data(arguments, "--output", result.flow, colouring);
-    save_data(arguments, "--backward", result.backward, colouring);
-    save_picture(arguments, result.flow, colouring);
-    save_confidence(arguments, result.confidence);
+void flow_of_clip(const Arguments& arguments, const FlowOptions& options, const Colouring& colouring) {
+    arguments.allow_only_if(false, "--initial", "a single pair; a clip takes --seed");
+    const bool seeded = arguments.has("--seed");
+    ClipJob job(arguments, {.sources = {"A"}, .outputs = flow_outputs(), .chained = seeded});
+    Session session(arguments, [] {});
+    Device& device = session.device();
+    FlowPipeline pipeline(device, options);
+    CutDetector cuts(device);
+    Canvas first;
+    Canvas second;
+    Canvas flow;
+    Canvas backward;
+    Canvas confidence;
+    SharedImage uploaded;
+    TextureView seed;
+    job.run([&](const Unit& unit) {
+        if (std::exchange(uploaded, unit.second) == unit.first)
+            std::swap(first, second);
+        else
+            first.holding(device, *unit.first);
+        second.holding(device, *unit.second);
+        const Size size = unit.first->size();
+        const FlowTargets targets{
+            flow.shaped(device, size, 2),
+            arguments.has("--backward") ? backward.shaped(device, size, 2) : TextureView(),
+            arguments.has("--confidence") ? confidence.shaped(device, size, 1) : TextureView()};
+        pipeline.run(first.view(), second.view(), targets, seed);
+        const bool cut = cuts.is_cut(first.view(), second.view(), targets.flow);
+        if (cut)
+            print_note(join("a scene cut between frames ", unit.index, " and ", unit.index + 1));
+        seed = seeded && !cut ? targets.flow : TextureView();
+
+        FlowImages result{device.download(targets.flow), download_if_any(device, targets.backward),
+                          download_if_any(device, targets.confidence)};
+        job.emit(unit.index, [colouring, result = std::move(result)](const Arguments& files, bool for_video) {
+            return save_flow(files, result, colouring, for_video);
+        });
+    });
+}
+
+void run_flow(const Arguments& arguments) {
+    require_an_output(arguments, {"--output", "--picture"});
+    const FlowOptions options = chosen_flow_options(arguments);
+    const Colouring colouring = chosen_colouring(arguments, {"--output", "--backward"});
+    if (!arguments.has("B"))
+        return flow_of_clip(arguments, options, colouring);
+    if (is_clip_job(arguments, {"A", "B"}, flow_outputs(), flow_clip_options()))
+        reject("two pictures give one flow; a clip is given alone, as a video, a folder or a pattern");
+    flow_of_pair(arguments, options, colouring);
 }
 
 void run_bench(const Arguments& arguments) {
-    const FlowOptions options = chosen_options(arguments);
+    const FlowOptions options = chosen_flow_options(arguments);
     Bench bench(arguments, "A", "B");
     FlowPipeline pipeline(bench.device(), options);
     const FlowTargets targets{bench.create_target(2)};
@@ -62,18 +118,21 @@ void run_bench(const Arguments& arguments) {
 Command flow_command() {
     const OptionGroup files{
         "Files",
-        {{"A", "", "The first frame: PNG, JPEG, TIFF, BMP, PGM, PPM or PFM", true},
-         {"B", "", "The second frame, of the same size", true},
-         {"--output", "FILE", "Flow from A to B: .flo, .npy, KITTI .png, or .ppm for colours", true, "-o"},
-         picture_option(),
+        {{"A", "",
+          "The first frame; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
+          true},
+         {"B", "", "The second frame, of the same size: PNG, JPEG, TIFF, BMP, PGM, PPM or PFM"},
+         {"--output", "FILE", "Flow from A to B: .flo, .npy, KITTI .png, or .ppm for colours", false, "-o"},
+         clip_picture_option(),
          colour_motion_option(),
          {"--confidence", "FILE", "0 (occluded or featureless) to 1: .png, .pfm or .npy"},
          {"--backward", "FILE", "Flow from B to A, in the formats of --output"},
          {"--initial", "FILE", "A flow to start from"}}};
     return {"flow",
-            "Dense optical flow between two frames",
-            {files, flow_options(), timing_options(), device_options()},
+            "Dense optical flow between two frames, or through a clip",
+            {files, flow_clip_options(), flow_options(), timing_options(), device_options()},
             {"parallax flow a.png b.png -o flow.flo --picture flow.png",
+             "parallax flow clip.mp4 -o flow/%06d.flo --picture flow.mp4",
              "parallax flow a.png b.png -o flow.npy --preset fast --timing",
              "parallax flow a.png b.png -o flow.flo --backward back.flo --confidence trust.png"},
             run_flow};

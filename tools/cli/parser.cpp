@@ -24,7 +24,13 @@ void add_option(CLI::App& app, const Option& option, const std::string& group) {
     CLI::Option* added = is_switch ? app.add_flag(names)->disable_flag_override()
                                    : app.add_option(names)->type_name(option.value);
     added->description(option.help)->required(option.required)->group(group);
-    added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    if (option.value.ends_with("..."))
+        added->type_name(option.value.substr(0, option.value.size() - 3))
+            ->expected(1, -1)
+            ->allow_extra_args()
+            ->take_all();
+    else
+        added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 CLI::App* add_command(CLI::App& program, CLI::App& bench, const Command& command) {
@@ -43,6 +49,9 @@ Arguments collect(const CLI::App& app, const Command& command) {
         for (const Option& option : group.options)
             if (const CLI::Option* given = app.get_option(option.name); given->count() > 0) {
                 texts[option.name] = given->results().back();
+                if (option.value.ends_with("..."))
+                    for (std::size_t i = given->count() - 1; i-- > 0;)
+                        texts[option.name].insert(0, given->results()[i] + '\0');
                 if (texts[option.name].empty())
                     reject(option.name, " is empty");
             }

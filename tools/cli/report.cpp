@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include <iomanip>
 #include <iostream>
@@ -76,9 +77,14 @@ std::string to_json(const Timing& tree) {
     return as_json(tree).dump(2) + '\n';
 }
 
-void print_error(std::string message) {
+void print_note(std::string message) {
     std::replace(message.begin(), message.end(), '\n', ' ');
-    std::cerr << "parallax: " << message << '\n';
+    // In one piece, since threads share the stream; and over the progress bar, if there is one.
+    std::cerr << (isatty(STDERR_FILENO) ? "\r\x1b[Kparallax: " : "parallax: ") + message + '\n';
+}
+
+void print_error(const std::string& message) {
+    print_note(message);
 }
 
 void print_warning(const std::string& message) {

@@ -31,7 +31,8 @@ void print_list(const Arguments& arguments, const std::string& name, const std::
 std::string to_json(const Timing& tree);
 
 /// One line on standard error each.
-void print_error(std::string message);
+void print_note(std::string message);
+void print_error(const std::string& message);
 void print_warning(const std::string& message);
 
 } // namespace parallax::tools

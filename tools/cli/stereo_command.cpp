@@ -1,6 +1,6 @@
 #include "cli/bench.hpp"
-#include "cli/files.hpp"
-#include "cli/session.hpp"
+#include "cli/cameras.hpp"
+#include "cli/clip_job.hpp"
 #include "cli/stereo_options.hpp"
 
 namespace parallax::tools {
@@ -10,37 +10,114 @@ OptionGroup default_refinement_options() {
     return refinement_options("all but bilateral; fast has no median", StereoOptions().refinement);
 }
 
-void run_stereo(const Arguments& arguments) {
-    const StereoOptions options = chosen_stereo_options(arguments);
-    const RangeChoice range(arguments);
-    const Colouring colouring = chosen_colouring(arguments, {"--output"});
-    const std::optional<float> scale = chosen_scale(arguments);
-    arguments.allow_only_if(has_extension(arguments, "--output", ".png"), "--scale", "a .png output");
-    check_files(arguments, {"L", "R"},
-                {{"--output", io::Content::disparity},
-                 {"--picture", io::Content::picture},
-                 {"--confidence", io::Content::confidence},
-                 {"--timing-json", io::Content::text}});
+struct StereoResult {
+    Image disparity;
+    Image confidence;
+    /// Rectified, for the cloud's colours.
+    Image left;
+};
 
+/// What the options ask for, checked before any work.
+struct StereoTask {
+    explicit StereoTask(const Arguments& arguments)
+        : options(chosen_stereo_options(arguments)), range(arguments),
+          colouring(chosen_colouring(arguments, {"--output"})), scale(chosen_scale(arguments)) {
+        arguments.allow_only_if(has_extension(arguments, "--output", ".png"), "--scale", "a .png output");
+        DepthFiles::check(arguments);
+    }
+
+    Image save(const Arguments& files, const StereoResult& result, const DepthFiles& depth,
+               bool for_video) const {
+        save_data(files, "--output", result.disparity, colouring, scale);
+        save_confidence(files, result.confidence);
+        depth.save(files, result.disparity, result.confidence, result.left);
+        return save_picture(files, result.disparity, colouring, for_video);
+    }
+
+    StereoOptions options;
+    RangeChoice range;
+    Colouring colouring;
+    std::optional<float> scale;
+};
+
+/// The GPU's part: it starts out holding the first pair, with a range that suits it.
+struct StereoWork {
+    StereoWork(const Arguments& arguments, Device& gpu, const StereoTask& task, const Cameras& cameras,
+               const Image& left, const Image& right)
+        : device(gpu), views(arguments, gpu, cameras, left, right), pipeline(gpu, task.options),
+          wants_cloud(arguments.has("--cloud")),
+          wants_confidence(wants_cloud || arguments.has("--confidence")) {
+        task.range.apply(pipeline, views.view(0), views.view(1));
+    }
+
+    void match() {
+        pipeline.run(views.view(0), views.view(1),
+                     {disparity.shaped(device, views.size(), 1),
+                      wants_confidence ? confidence.shaped(device, views.size(), 1) : TextureView()});
+    }
+
+    StereoResult download() const {
+        return {device.download(disparity.view()), download_if_any(device, confidence.view()),
+                wants_cloud ? device.download(views.view(0)) : Image()};
+    }
+
+    Device& device;
+    RectifiedViews views;
+    StereoPipeline pipeline;
+    bool wants_cloud;
+    bool wants_confidence;
+    Canvas disparity;
+    Canvas confidence;
+};
+
+void stereo_of_pair(const Arguments& arguments, const StereoTask& task, std::vector<Output> outputs) {
+    outputs.push_back({"--timing-json", io::Content::text});
+    check_files(arguments, {"L", "R", "--calibration"}, outputs);
     std::pair<Image, Image> pair;
-    Session session(arguments, [&] { pair = io::read_pair(arguments.text("L"), arguments.text("R")); });
-    Device& device = session.device();
-    const Texture left = device.upload(pair.first);
-    const Texture right = device.upload(pair.second);
-    StereoPipeline pipeline(device, options);
-    range.apply(pipeline, left, right);
+    std::optional<Cameras> cameras;
+    std::optional<DepthFiles> depth;
+    Session session(arguments, [&] {
+        pair = read_views(arguments);
+        depth.emplace(arguments, cameras.emplace(arguments, pair.first, pair.second));
+    });
+    StereoWork work(arguments, session.device(), task, *cameras, pair.first, pair.second);
+    session.run_timed([&] { work.match(); });
+    task.save(arguments, work.download(), *depth, false);
+}
 
-    const bool wants_confidence = arguments.has("--confidence");
-    const Texture disparity = device.create_texture(left.size(), 1, SampleType::f32);
-    const Texture confidence =
-        wants_confidence ? device.create_texture(left.size(), 1, SampleType::f32) : Texture();
-    session.run_timed([&] { pipeline.run(left, right, {disparity, confidence}); });
+void stereo_of_clip(const Arguments& arguments, const StereoTask& task, const std::vector<Output>& outputs) {
+    ClipJob job(arguments, {.sources = view_sources(arguments),
+                            .outputs = outputs,
+                            .pairing = Pairing::left_and_right,
+                            .colour = io::ClipReader::Colour::as_stored});
+    const Unit opening = job.opening();
+    const Cameras cameras(arguments, *opening.first, *opening.second);
+    const DepthFiles depth(arguments, cameras);
+    Session session(arguments, [] {});
+    StereoWork work(arguments, session.device(), task, cameras, *opening.first, *opening.second);
+    job.run([&](const Unit& unit) {
+        work.views.load(*unit.first, *unit.second);
+        task.range.follow(work.pipeline, work.views.view(0), work.views.view(1));
+        work.match();
+        job.emit(unit.index, [task, depth, result = work.download()](const Arguments& files, bool for_video) {
+            return task.save(files, result, depth, for_video);
+        });
+    });
+}
 
-    const Image result = device.download(disparity);
-    save_data(arguments, "--output", result, colouring, scale);
-    save_picture(arguments, result, colouring);
-    if (wants_confidence)
-        save_confidence(arguments, device.download(confidence));
+void run_stereo(const Arguments& arguments) {
+    const std::vector<std::string> sources = view_sources(arguments);
+    require_an_output(arguments, {"--output", "--picture", "--depth", "--cloud"});
+    const StereoTask task(arguments);
+    const std::vector<Output> outputs{{"--output", io::Content::disparity},
+                                      {"--picture", io::Content::picture},
+                                      {"--confidence", io::Content::confidence},
+                                      {"--depth", io::Content::depth},
+                                      {"--cloud", io::Content::cloud}};
+    if (is_clip_job(arguments, sources, outputs, clip_options()))
+        stereo_of_clip(arguments, task, outputs);
+    else
+        stereo_of_pair(arguments, task, outputs);
 }
 
 void run_bench(const Arguments& arguments) {
@@ -59,19 +136,24 @@ void run_bench(const Arguments& arguments) {
 Command stereo_command() {
     const OptionGroup files{
         "Files",
-        {{"L", "", "The left image of a rectified pair: PNG, JPEG, TIFF, BMP, PGM, PPM or PFM", true},
-         {"R", "", "The right image, of the same size", true},
+        {{"L", "",
+          "The left image; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
+          true},
+         {"R", "", "The right image or clip, of the same size"},
          {"--output", "FILE", "The left image's disparity: .pfm, .npy, 16-bit .png, or .ppm for colours",
-          true, "-o"},
+          false, "-o"},
          scale_option(),
-         picture_option(),
+         clip_picture_option(),
          colours_option(),
          colour_range_option(),
          {"--confidence", "FILE", "0 (filled or featureless) to 1: .png, .pfm or .npy"}}};
     return {"stereo",
-            "Disparity from a rectified stereo pair",
-            {files, matching_options(), default_refinement_options(), timing_options(), device_options()},
+            "Disparity, depth and points from a stereo pair or clip",
+            {files, camera_options(), depth_options(), clip_options(), matching_options(),
+             default_refinement_options(), timing_options(), device_options()},
             {"parallax stereo left.png right.png -o disparity.pfm --picture disparity.png",
+             "parallax stereo l.png r.png --calibration left.yaml right.yaml --depth z.png --cloud z.ply",
+             "parallax stereo both.mp4 --side-by-side -o disparity/%06d.pfm --disparities 128",
              "parallax stereo left.png right.png -o disparity.png --preset fast --disparities 128 --timing",
              "parallax stereo left.png right.png -o sparse.npy --method bm --window 11 --refine none"},
             run_stereo};

@@ -126,15 +126,26 @@ RangeChoice::RangeChoice(const Arguments& arguments)
         count_.reset();
 }
 
+DisparityRange RangeChoice::fitted_to(const RangeSurvey& survey) const {
+    const int minimum = minimum_.value_or(survey.range.minimum);
+    return {minimum, std::clamp(survey.range.minimum + survey.range.count - minimum, 16, max_count)};
+}
+
+void RangeChoice::follow(StereoPipeline& pipeline, TextureView left, TextureView right) const {
+    if (count_)
+        return;
+    StereoOptions options = pipeline.options();
+    options.range = fitted_to(pipeline.survey(left, right));
+    pipeline.set_options(options);
+}
+
 void RangeChoice::apply(StereoPipeline& pipeline, TextureView left, TextureView right) const {
     StereoOptions options = pipeline.options();
     options.range = {minimum_.value_or(0), count_.value_or(max_count)};
     pipeline.set_options(options);
     RangeSurvey survey = pipeline.survey(left, right);
     if (!count_) {
-        const int minimum = minimum_.value_or(survey.range.minimum);
-        const int end = survey.range.minimum + survey.range.count;
-        options.range = {minimum, std::clamp(end - minimum, 16, max_count)};
+        options.range = fitted_to(survey);
         pipeline.set_options(options);
         std::cerr << "parallax: found disparities " << spell(options.range) << " ("
                   << flags_for(options.range) << ")\n";

@@ -24,8 +24,12 @@ public:
     /// Surveys the pair and gives the pipeline its range. Reports a range that it found, and warns of one
     /// that does not suit the pair.
     void apply(StereoPipeline& pipeline, TextureView left, TextureView right) const;
+    /// For each frame of a clip after that: the same without a word, and no survey if the count is fixed.
+    void follow(StereoPipeline& pipeline, TextureView left, TextureView right) const;
 
 private:
+    DisparityRange fitted_to(const RangeSurvey& survey) const;
+
     std::optional<int> minimum_;
     std::optional<int> count_;
 };

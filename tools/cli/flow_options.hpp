@@ -1,0 +1,17 @@
+// From flags to FlowOptions, for the flow, bench flow and interpolate commands.
+#pragma once
+
+#include "cli/tuning.hpp"
+#include "common/flow_parameters.hpp"
+
+namespace parallax::tools {
+
+inline OptionGroup flow_options() {
+    return tuning_options("Flow", {preset_option()}, flow_parameters(), FlowOptions());
+}
+
+inline FlowOptions chosen_flow_options(const Arguments& arguments) {
+    return tuned(FlowOptions(chosen_preset(arguments)), flow_parameters(), arguments);
+}
+
+} // namespace parallax::tools

@@ -1,0 +1,161 @@
+#include "cli/canvas.hpp"
+#include "cli/clip_job.hpp"
+#include "cli/flow_options.hpp"
+#include "cli/report.hpp"
+#include "cli/session.hpp"
+
+#include <parallax/video.hpp>
+
+#include <numeric>
+
+namespace parallax::tools {
+namespace {
+
+OptionGroup slow_motion_options() {
+    return clip_options(
+        {{"--factor", "N", "Frames out for each one in: 2 to 64 [2]"},
+         {"--fps", "X", "The video's frame rate [the input's, which slows it down; 25 for pictures]"}});
+}
+
+/// In a type that a picture file can hold.
+TextureView target_for(Canvas& canvas, Device& device, const Image& first, const Image& second) {
+    return canvas.shaped(device, first.size(), first.channels() == 1 && second.channels() == 1 ? 1 : 4,
+                         std::min(std::max(first.type(), second.type()), SampleType::u16));
+}
+
+void interpolate_pair(const Arguments& arguments, const FlowOptions& options) {
+    const double time = arguments.value<double>("--at", reals(0, 1)).value_or(0.5);
+    check_files(arguments, {"A", "B"},
+                {{"--output", io::Content::picture}, {"--timing-json", io::Content::text}});
+    Image first;
+    Image second;
+    float white = 1;
+    Session session(arguments, [&] {
+        first = io::read_picture(arguments.text("A"));
+        second = io::read_picture(arguments.text("B"));
+        require_same_size(arguments, "A", first.size(), "B", second.size());
+        // Two frames of 12 bits in 16 give a third like them. Any other mixture gives the full range.
+        std::pair levelled{first, second};
+        const auto [gain, other_gain] = io::match_levels(levelled.first, levelled.second);
+        if (first.type() == SampleType::u16 && second.type() == SampleType::u16 && gain == other_gain)
+            white = 1 / gain;
+        else
+            std::tie(first, second) = std::move(levelled);
+    });
+
+    Device& device = session.device();
+    FrameInterpolator interpolator(device, options);
+    const std::array frames{device.upload(first), device.upload(second)};
+    Canvas target;
+    session.run_timed([&] {
+        interpolator.restart();
+        for (const Texture& frame : frames)
+            interpolator.push(frame, white);
+        interpolator.render(time, target_for(target, device, first, second));
+    });
+    if (interpolator.is_cut_after(0))
+        print_warning("the frames look unrelated, as across a scene cut, so the nearer one is repeated");
+    io::write_picture(arguments.text("--output"), device.download(target.view()));
+}
+
+std::optional<io::Ratio> chosen_frame_rate(const Arguments& arguments) {
+    arguments.allow_only_if(io::is_video_name(arguments.text("--output")), "--fps", "a video");
+    const std::optional<double> rate = arguments.value<double>("--fps", reals(0.01, 10'000));
+    if (!rate)
+        return std::nullopt;
+    const auto thousandths = static_cast<int>(std::lround(1000 * *rate));
+    const int common = std::gcd(thousandths, 1000);
+    return io::Ratio{thousandths / common, 1000 / common};
+}
+
+/// The white of a clip's 16-bit frames, judged by its first two.
+float white_of_clip(const Unit& opening) {
+    std::pair frames{*opening.first, *opening.second};
+    const float gain = io::match_levels(frames.first, frames.second).first;
+    if (gain != 1 && frames.first.type() == SampleType::f32)
+        reject("the frames of a clip of floats must have white at 1");
+    return 1 / gain;
+}
+
+void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
+    arguments.allow_only_if(false, "--at", "two pictures; a clip takes --factor");
+    const auto factor = arguments.value<std::size_t>("--factor", integers(2, 64)).value_or(2);
+    ClipJob job(arguments, {.sources = {"A"},
+                            .outputs = {{"--output", io::Content::picture}},
+                            .pairing = Pairing::consecutive_in_context,
+                            .colour = io::ClipReader::Colour::as_stored,
+                            .factor = factor,
+                            .frame_rate = chosen_frame_rate(arguments)});
+    float white = 1;
+    Session session(arguments, [&] { white = white_of_clip(job.opening()); });
+    Device& device = session.device();
+    FrameInterpolator interpolator(device, options);
+    Canvas frame;
+    Canvas target;
+    const auto push = [&](const SharedImage& image) {
+        if (image)
+            interpolator.push(frame.holding(device, *image), image->type() == SampleType::u16 ? white : 1);
+    };
+
+    // The clip's frame that is the interpolator's first, and the unit that it is ready for.
+    std::size_t origin = 0;
+    std::optional<std::size_t> expected;
+    job.run([&](const Unit& unit) {
+        if (std::exchange(expected, unit.index + 1) != unit.index) {
+            interpolator.restart();
+            origin = unit.index - (unit.before ? 1 : 0);
+            for (const SharedImage& image : {unit.before, unit.first, unit.second})
+                push(image);
+        }
+        push(unit.after);
+        for (auto [number, end] = job.outputs_of(unit.index); number < end; ++number) {
+            SharedImage picture = number == 0 ? unit.first : unit.second;
+            if (number % factor != 0 || picture->type() == SampleType::f32) {
+                // On a grid that doubles hold exactly, so that the time does not depend on where the job
+                // began.
+                constexpr double grid = 1 << 20;
+                const double share =
+                    static_cast<double>(number - unit.index * factor) / static_cast<double>(factor);
+                interpolator.render(static_cast<double>(unit.index - origin) +
+                                        std::round(grid * share) / grid,
+                                    target_for(target, device, *unit.first, *unit.second));
+                picture = std::make_shared<const Image>(device.download(target.view()));
+            }
+            job.emit(number, [picture](const Arguments& files, bool for_video) {
+                if (files.has("--output"))
+                    io::write_picture(files.text("--output"), *picture);
+                return for_video ? *picture : Image();
+            });
+        }
+    });
+}
+
+void run_interpolate(const Arguments& arguments) {
+    const FlowOptions options = chosen_flow_options(arguments);
+    if (!arguments.has("B"))
+        return interpolate_clip(arguments, options);
+    if (is_clip_job(arguments, {"A", "B"}, {{"--output"}}, slow_motion_options()))
+        reject("two pictures give one picture; a clip is given alone, as a video, a folder or a pattern");
+    interpolate_pair(arguments, options);
+}
+
+} // namespace
+
+Command interpolate_command() {
+    const OptionGroup files{
+        "Files",
+        {{"A", "",
+          "The first frame; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
+          true},
+         {"B", "", "The second frame, of the same size"},
+         {"--output", "FILE", ".png or .ppm; for a clip a video, a pattern, or - for YUV4MPEG", true, "-o"},
+         {"--at", "T", "The time between A (0) and B (1) [0.5]"}}};
+    return {"interpolate",
+            "The frame between two others, or a clip in slow motion",
+            {files, slow_motion_options(), flow_options(), timing_options(), device_options()},
+            {"parallax interpolate clip.mp4 --factor 4 -o slow.mp4",
+             "parallax interpolate a.png b.png --at 0.25 -o between.png"},
+            run_interpolate};
+}
+
+} // namespace parallax::tools

@@ -1,0 +1,61 @@
+#include "cli/progress.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+namespace parallax::tools {
+
+Progress::Progress(std::optional<std::size_t> total) : shown_(isatty(STDERR_FILENO)), total_(total) {}
+
+Progress::~Progress() {
+    if (shown_ && made_ > 0) {
+        draw();
+        std::cerr << '\n';
+    }
+}
+
+void Progress::advance(std::size_t skipped) {
+    last_ = Clock::now();
+    skipped_ += skipped;
+    if (made_++ == 0)
+        first_ = last_;
+    if (shown_ && last_ - drawn_ > std::chrono::milliseconds(100)) {
+        draw();
+        drawn_ = last_;
+    }
+}
+
+double Progress::rate() const {
+    return last_ > first_
+               ? static_cast<double>(made_ - 1) / std::chrono::duration<double>(last_ - first_).count()
+               : 0;
+}
+
+void Progress::draw() const {
+    constexpr std::size_t cells = 24;
+    const std::size_t done = made_ + skipped_;
+    const std::size_t total = std::max(total_.value_or(0), done);
+    std::ostringstream line;
+    line << "\r\x1b[K";
+    if (total_)
+        line << '[' << std::left << std::setw(cells) << std::string(cells * done / total, '#') << "] " << done
+             << '/' << total;
+    else
+        line << done;
+    line << " frames";
+    if (rate() > 0) {
+        line << ", " << std::fixed << std::setprecision(1) << rate() << " frames/s";
+        const long left = std::lround(static_cast<double>(total - done) / rate());
+        if (total_)
+            line << ", " << left / 60 << ':' << std::right << std::setw(2) << std::setfill('0') << left % 60
+                 << " left";
+    }
+    std::cerr << line.str();
+}
+
+} // namespace parallax::tools
