@@ -1,0 +1,1 @@
+parallax_add_test(camera SOURCES camera_test.cpp)

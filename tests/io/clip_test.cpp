@@ -1,0 +1,119 @@
+#include "io/fixtures.hpp"
+#include "support/catch.hpp"
+
+#include <parallax/clip.hpp>
+
+#include <random>
+
+namespace parallax::test {
+namespace {
+
+std::vector<Image> frames_of(const std::filesystem::path& source) {
+    io::ClipReader reader(source);
+    std::vector<Image> frames;
+    while (const std::optional<io::Frame> frame = reader.next())
+        frames.push_back(frame->decode());
+    return frames;
+}
+
+int largest_difference(const Image& a, const Image& b) {
+    int largest = 0;
+    for (std::size_t i = 0; i < a.bytes().size(); ++i)
+        largest = std::max(largest, std::abs(a.samples<std::uint8_t>()[i] - b.samples<std::uint8_t>()[i]));
+    return largest;
+}
+
+} // namespace
+
+TEST_CASE("seeded pictures and values of any size read back from every format that is written") {
+    const Folder folder;
+    std::mt19937 generator(1);
+    for (int round = 0; round < 24; ++round) {
+        const Size size{1 + static_cast<int>(generator() % 40), 1 + static_cast<int>(generator() % 40)};
+        const Image picture = random_image(size, 3, round % 2 == 0 ? SampleType::u8 : SampleType::u16);
+        const Image flow = random_image(size, 2, SampleType::f32);
+        const Image disparity = random_image(size, 1, SampleType::f32);
+        for (const char* name : {"é b.PNG", "a.ppm"}) {
+            io::write_picture(folder / name, picture);
+            CHECK(io::read_picture(folder / name) == picture);
+        }
+        for (const char* name : {"a.flo", "a.npy"}) {
+            io::write_flow(folder / name, flow);
+            CHECK(io::read_flow(folder / name) == flow);
+        }
+        for (const char* name : {"a.pfm", "a.npy"}) {
+            io::write_disparity(folder / name, disparity);
+            CHECK(io::read_disparity(folder / name) == disparity);
+        }
+
+        const Image frame = random_image(size, 3, SampleType::u8);
+        io::VideoWriter writer(folder / "a.y4m", {.frame_rate = {round + 1, 7}});
+        writer.write(frame);
+        writer.write(frame);
+        writer.finish();
+        CHECK(io::ClipReader(folder / "a.y4m").format().frame_rate.numerator == round + 1);
+        CHECK(largest_difference(frames_of(folder / "a.y4m").at(1), frame) <= 2);
+    }
+}
+
+TEST_CASE("YUV4MPEG written out by hand") {
+    const Folder folder;
+    const auto decoded = [&](const std::string& tags, const std::string& planes) {
+        return frames_of(folder.file("YUV4MPEG2 " + tags + "\nFRAME Ip\n" + from_hex(planes))).at(0);
+    };
+    using Bytes = std::vector<std::uint8_t>;
+    CHECK(samples_of<std::uint8_t>(decoded("W3 H1", "10 eb 51 80 5a 80 f0")) ==
+          Bytes{0, 0, 0, 255, 255, 255, 254, 0, 0});
+    CHECK(samples_of<std::uint8_t>(decoded("W1 H1 C444 XCOLORRANGE=FULL", "10 80 80")) == Bytes{16, 16, 16});
+    CHECK(samples_of<std::uint8_t>(decoded("H1 W2 Cmono", "10 eb")) == Bytes{16, 235});
+    CHECK(decoded("W1 H1 C422p10", "ac 03 00 02 00 02").at<std::uint16_t>(0, 0, 1) == 65535);
+    CHECK_THROWS_WITH(decoded("W16385 H1", ""), mentions("too large"));
+    CHECK_THROWS_WITH(decoded("W10000 H10000 C444p16", "00"), mentions("frame 0") && mentions("truncated"));
+    CHECK_THROWS_WITH(decoded("W1 H1 C410", ""), mentions("410"));
+}
+
+TEST_CASE("YUV4MPEG cut short anywhere but between frames is refused by name") {
+    const Folder folder;
+    const std::string header = "YUV4MPEG2 W2 H2 F25:1 C420jpeg\n";
+    const std::string frame = "FRAME\n123456";
+    const std::string whole = header + frame + frame;
+    for (std::size_t length = 0; length <= whole.size(); ++length) {
+        const std::filesystem::path path = folder.file(whole.substr(0, length));
+        if (length >= header.size() && (length - header.size()) % frame.size() == 0)
+            CHECK(frames_of(path).size() == (length - header.size()) / frame.size());
+        else
+            CHECK_THROWS_WITH(frames_of(path), mentions(path.string()));
+    }
+}
+
+TEST_CASE("a video that is not finished leaves no file") {
+    const Folder folder;
+    {
+        io::VideoWriter writer(folder / "a.y4m", {});
+        writer.write(Image({2, 2}, 1, SampleType::u8));
+        CHECK_THROWS_WITH(writer.write(Image({3, 2}, 1, SampleType::u8)), mentions("3x2"));
+    }
+    CHECK(folder.file_count() == 0);
+}
+
+TEST_CASE("sequences are found in natural order") {
+    const Folder folder;
+    const std::vector<std::string> names{"a2.JPG", "A9.png", "a10.png", "a011.png", "b.1.png"};
+    for (const std::string& name : names)
+        folder.file("", name);
+    folder.file("", ".hidden.png");
+    folder.file("BM is not a picture", "notes.txt");
+    const io::ClipReader reader(folder / "");
+    std::vector<std::string> found;
+    for (const std::filesystem::path& file : reader.files())
+        found.push_back(file.filename());
+    CHECK(found == names);
+    CHECK(io::ClipReader(folder / "a%03d.png").files() == std::vector{folder / "a011.png"});
+
+    CHECK(io::numbered("50%/%%%04d.flo", 12) == "50%/%0012.flo");
+    CHECK(io::numbered("%d%s%n", 123456) == "123456%s%n");
+    CHECK_FALSE(io::numbered("%d-%d", 1));
+    CHECK_FALSE(io::numbered("100%", 1));
+}
+
+} // namespace parallax::test

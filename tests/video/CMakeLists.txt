@@ -1,0 +1,1 @@
+parallax_add_test(video SOURCES video_test.cpp)
