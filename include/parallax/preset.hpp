@@ -1,4 +1,4 @@
-// Named trade-offs between speed and accuracy, shared by flow and stereo.
+// Named trade-offs between speed and accuracy, shared by flow and stereo. Plain values, safe on any thread.
 #pragma once
 
 namespace parallax {

@@ -61,7 +61,7 @@ TEST_CASE("every call throws while the context is away, and works when it is bac
 
     host.make_current();
     CHECK(median_of(flow.run(image, scene(odd_size, 1)).flow) == Approx(1).margin(0.3));
-    CHECK(host.take_complaints() == "");
+    CHECK(host.take_complaints() == nothing);
 }
 
 TEST_CASE("listing devices, or failing to open one, leaves the host's context current") {

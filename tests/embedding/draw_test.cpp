@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Easel, "a drawing that makes no sense is refused, and draws not
     CHECK_THROWS_WITH(draw_on({.framebuffer = canvas.framebuffer}), mentions("width"));
     CHECK_THROWS_WITH(draw_on({.framebuffer = canvas.framebuffer, .size = odd_size, .region = Region()}),
                       mentions("region"));
-    CHECK(host.take_complaints() == "");
+    CHECK(host.take_complaints() == nothing);
     // The driver may remark on this one itself.
     CHECK_THROWS_WITH(draw_on({.framebuffer = host_framebuffer({}), .size = odd_size}),
                       mentions("incomplete"));

@@ -153,7 +153,7 @@ TEST_CASE("10,000 frames of changing size leak nothing") {
     CHECK(count_objects() == objects_of_host);
     CHECK(fences_made.calls() == 400);
     CHECK(fences_deleted.calls() == 400);
-    CHECK(host.take_complaints() == "");
+    CHECK(host.take_complaints() == nothing);
 }
 
 } // namespace

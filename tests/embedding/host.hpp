@@ -12,6 +12,9 @@
 
 namespace parallax::test {
 
+/// For comparisons, which show the other side when they fail.
+inline const std::string nothing;
+
 enum class Profile { core, compatibility, es };
 
 /// A debug context of the host's own making, on the device that parallax would choose. Current on return.

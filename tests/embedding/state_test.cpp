@@ -101,8 +101,8 @@ TEST_CASE("hostile state changes no result, and is left as it was") {
     make_state_hostile();
     const Snapshot before = stage.snapshot();
     const auto check = [&] {
-        REQUIRE(differences(before, stage.snapshot()) == "");
-        REQUIRE(host.take_complaints() == "");
+        REQUIRE(differences(before, stage.snapshot()) == nothing);
+        REQUIRE(host.take_complaints() == nothing);
     };
     check();
     for (const auto& [name, image] : use_everything(stage, check)) {
@@ -138,8 +138,8 @@ TEST_CASE("a call that throws leaves hostile state as it was") {
     CHECK_THROWS_WITH(painter.draw_flow(stage.canvas, stage.flow, 1), mentions("transform feedback"));
     glPauseTransformFeedback();
 
-    CHECK(differences(before, stage.snapshot()) == "");
-    CHECK(host.take_complaints() == "");
+    CHECK(differences(before, stage.snapshot()) == nothing);
+    CHECK(host.take_complaints() == nothing);
 }
 
 TEST_CASE("the snapshot notices changes") {
@@ -185,7 +185,7 @@ TEST_CASE("a program pipeline keeps its subroutines") {
         glGetUniformSubroutineuiv(GL_FRAGMENT_SHADER, 0, &found);
         CHECK(found == chosen);
     }
-    CHECK(host.take_complaints() == "");
+    CHECK(host.take_complaints() == nothing);
 }
 
 TEST_CASE("a current program that the host has deleted, or failed to link anew, causes no error") {
@@ -204,7 +204,7 @@ TEST_CASE("a current program that the host has deleted, or failed to link anew, 
     Device device;
     Painter(device).draw_picture(stage.canvas, stage.first);
     CHECK(gl::get_integer(GL_CURRENT_PROGRAM) == 0);
-    CHECK(host.take_complaints() == "");
+    CHECK(host.take_complaints() == nothing);
 }
 
 } // namespace

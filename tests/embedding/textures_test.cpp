@@ -67,8 +67,8 @@ TEST_CASE("any picture format, filter state or base level gives the same result"
         stereo.run(textures[0], textures[1], {textures[3]});
         CHECK(share_differing(device.download(textures[2]), expected_flow) <= tolerated_share);
         CHECK(share_differing(device.download(textures[3]), expected_disparity) <= tolerated_share);
-        CHECK(differences(before, take_snapshot(textures)) == "");
-        CHECK(host.take_complaints() == "");
+        CHECK(differences(before, take_snapshot(textures)) == nothing);
+        CHECK(host.take_complaints() == nothing);
     };
     // Not every combination, because llvmpipe compiles the shaders anew for each.
     const Variation& untouched = variations().front();
@@ -106,7 +106,7 @@ TEST_CASE("a texture that is no picture is refused by name, with no GL error") {
     glTextureParameteri(beyond_its_levels.id, GL_TEXTURE_BASE_LEVEL, 500);
     CHECK_THROWS_WITH(flow.run(beyond_its_levels, picture, {target}), mentions("no storage"));
     CHECK_THROWS_WITH(flow.run({}, picture, {target}), mentions("not a texture"));
-    CHECK(host.take_complaints() == "");
+    CHECK(host.take_complaints() == nothing);
 }
 
 } // namespace

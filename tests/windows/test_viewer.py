@@ -112,6 +112,11 @@ class ViewerTest(DesktopTest):
         self.assertEqual(Path("flow-1.flo").read_text(), "someone else's")
         self.do("key p")
         self.assertTrue(self.command().endswith("--preset balanced"))
+        self.assert_saves_what_its_command_makes()
+
+        self.click(877, 617)
+        first_total = self.see("timing", lambda shot: True).colours(*TIMING)
+        self.see("timing", lambda shot: shot.colours(*TIMING) != first_total)
         self.do("key q")
         self.assertEqual(self.viewer.wait(PATIENCE), 0)
 
@@ -132,6 +137,10 @@ class ViewerTest(DesktopTest):
         self.do("key Left Left")
         self.see("recovered",
                  lambda shot: ERROR_TEXT not in shot.colours(*OUTCOME) and centre_is(RED, 90)(shot))
+        # Playing stops by itself at the broken frame.
+        self.do("key space")
+        self.see("played", lambda shot: ERROR_TEXT in shot.colours(*OUTCOME))
+        self.assertIn("clip/9.png clip/10.png", self.command())
 
     def test_stereo(self):
         write_scene("left.png", 5)
