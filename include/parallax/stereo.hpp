@@ -102,7 +102,8 @@ public:
     /// Uploads, refines, waits and downloads.
     Image refine(const Image& disparity, const Image& left, const Image* right_disparity = nullptr);
 
-    /// Finds the pair's disparities. Waits for the GPU, and leaves the options as they are.
+    /// Finds the pair's disparities. Waits for the GPU, and leaves the options as they are. Its scratch is
+    /// freed on return, and is within the memory limit or 12 MiB, whichever is more.
     RangeSurvey survey(TextureView left, TextureView right);
 
     /// The scratch memory held on the GPU, without the caller's textures.

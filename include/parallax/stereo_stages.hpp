@@ -81,9 +81,9 @@ struct BilateralAggregation {
 
 /// Adaptive support weights: the product of bilateral weights in the left and in the right window.
 struct AdaptiveAggregation {
-    int window = 15;
+    int window = 11;
     /// Each 0.5 to 1000.
-    float distance_sigma = 4;
+    float distance_sigma = 5;
     float colour_sigma = 55;
     friend bool operator==(const AdaptiveAggregation&, const AdaptiveAggregation&) = default;
 };

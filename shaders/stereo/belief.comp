@@ -1,6 +1,6 @@
 // Belief propagation (Felzenszwalb, Huttenlocher): the pixels of one colour of a checkerboard send their four
-// messages; or with CONCLUDE, every pixel writes its belief. A team of lanes has one pixel, with WORDS words of
-// four cells in each lane. A vec4 of one cell holds the four directions.
+// messages; or with CONCLUDE, every pixel writes its belief. A team of lanes has one pixel, with WORDS words
+// of four cells in each lane. A vec4 of one cell holds the four directions.
 // variant: LANES=32 WORDS=2 FINEST=1 CONCLUDE=0 FLOAT_MESSAGES=0
 // variant: LANES=128 WORDS=4 FINEST=0 CONCLUDE=0 FLOAT_MESSAGES=1
 // variant: LANES=4 WORDS=1 FINEST=1 CONCLUDE=1 FLOAT_MESSAGES=0
@@ -55,7 +55,8 @@ const int cells = 4 * WORDS;
 const float never = 1e9;
 
 int message_index(ivec2 position, int width, int direction, int word) {
-    return (((position.y * width + position.x) * 4 + direction) * WORDS + word) * (depth / cells) + lane_index();
+    int pixel = position.y * width + position.x;
+    return ((pixel * 4 + direction) * WORDS + word) * (depth / cells) + lane_index();
 }
 
 float belief[cells];
@@ -76,7 +77,8 @@ void receive(ivec2 position, bool wanted) {
         for (int k = 0; k < 4; ++k) {
             vec4 four = received[k];
             messages[4 * word + k] = four;
-            belief[4 * word + k] = mix(never, data[k] + (four.x + four.y) + (four.z + four.w), first_cell + k < count);
+            float sum = data[k] + (four.x + four.y) + (four.z + four.w);
+            belief[4 * word + k] = mix(never, sum, first_cell + k < count);
         }
     }
 }
@@ -84,9 +86,10 @@ void receive(ivec2 position, bool wanted) {
 vec4 jump_penalties(ivec2 position) {
     ivec3 colour = guide_levels(guide, origin + (position << level));
     vec4 edges;
-    for (int direction = 0; direction < 4; ++direction)
-        edges[direction] =
-            largest_step(colour, guide_levels(guide, origin + ((position + path_direction(direction)) << level)));
+    for (int direction = 0; direction < 4; ++direction) {
+        ivec2 neighbour = position + path_direction(direction);
+        edges[direction] = largest_step(colour, guide_levels(guide, origin + (neighbour << level)));
+    }
     return max(jump_penalty * edge_contrast / (edge_contrast + edges), step_penalty);
 }
 
@@ -135,7 +138,8 @@ void main() {
     for (int word = 0; word < WORDS; ++word) {
         vec4 four = vec4(belief[4 * word], belief[4 * word + 1], belief[4 * word + 2], belief[4 * word + 3]);
         if (wanted)
-            beliefs[volume_index(position, 4, lane_index() * WORDS + word)] = pack_cells(gain * four - excess);
+            beliefs[volume_index(position, 4, lane_index() * WORDS + word)] =
+                pack_cells(gain * four - excess);
     }
 #else
     compose_messages(jump_penalties(position));

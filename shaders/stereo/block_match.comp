@@ -37,7 +37,8 @@ void sum_column(int column, int word, ivec2 right_start) {
     uvec2 differences[tall];
     uvec2 sum = uvec2(0u);
     for (int y = 0; y < tall; ++y) {
-        uint bytes = absolute_differences(lefts[y], texelFetch(right_responses, right_start + ivec2(0, y), 0).x);
+        uint rights = texelFetch(right_responses, right_start + ivec2(0, y), 0).x;
+        uint bytes = absolute_differences(lefts[y], rights);
         differences[y] = uvec2(bytes, bytes >> 8) & 0x007f007fu;
         sum += differences[y];
         if (y >= WINDOW - 1) {

@@ -22,8 +22,8 @@ bool agrees(float disparity, ivec2 match) {
     if (min(match.x, textureSize(right_view, 0).x - 1 - match.x) < border)
         return false;
     // Keys have whole disparities.
-    return abs(ceil(disparity - 0.5) - float(minimum + int(texelFetch(right_view, match, 0).x & index_mask))) <=
-           tolerance;
+    int other = minimum + int(texelFetch(right_view, match, 0).x & index_mask);
+    return abs(ceil(disparity - 0.5) - float(other)) <= tolerance;
 }
 #else
 uniform sampler2D right_view;

@@ -1,5 +1,5 @@
-// Fills a volume with matching costs. An invocation compares 16 pixels of a row with 4 disparities, which takes
-// only 19 features of the right image; WORD_LANES invocations side by side cover a pixel's next words.
+// Fills a volume with matching costs. An invocation compares 16 pixels of a row with 4 disparities, which
+// takes only 19 features of the right image; WORD_LANES invocations side by side cover a pixel's next words.
 // variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 SPARSE=0 WORD_LANES=32
 // variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 SPARSE=1 WORD_LANES=4
 #pragma optionNV(unroll all)
@@ -34,7 +34,8 @@ void main() {
 
     // Every pixel that is pooled starts out neutral.
     // With a stride of 1, the same addition also rounds the result.
-    float start = float(SPARSE != 0 ? STRIDE : STRIDE * STRIDE) * neutral_cost + (STRIDE == 1 ? rounding_offset : 0.0);
+    const float pooled = SPARSE != 0 ? STRIDE : STRIDE * STRIDE;
+    float start = pooled * neutral_cost + (STRIDE == 1 ? rounding_offset : 0.0);
     vec4 sums[run / STRIDE];
     for (int i = 0; i < run / STRIDE; ++i)
         sums[i] = vec4(start);
@@ -78,5 +79,6 @@ void main() {
     ivec2 point = first_point + ivec2(first_left / STRIDE, 0);
     for (int i = 0; i < run / STRIDE; ++i)
         if (4 * word < depth && point.x + i < size.x)
-            costs[volume_index(point + ivec2(i, 0), 4, word)] = pack_low_bytes(STRIDE == 1 ? sums[i] : sums[i] + rounding_offset);
+            costs[volume_index(point + ivec2(i, 0), 4, word)] =
+                pack_low_bytes(STRIDE == 1 ? sums[i] : sums[i] + rounding_offset);
 }

@@ -57,8 +57,9 @@ void main() {
         int centre = (local.y + halo.y) * span.x + local.x + halo.x;
         vec3 run = vec3(lumas[centre - 1], lumas[centre], lumas[centre + 1]);
 #if INTERVAL
-        vec3 halfway = 0.5 * (run + run.y);
-        vec4 levels = vec4(run.y, min(min(halfway.x, halfway.z), run.y), max(max(halfway.x, halfway.z), run.y), 0);
+        vec2 halfway = 0.5 * (run.xz + run.y);
+        vec2 bounds = vec2(min(halfway.x, halfway.y), max(halfway.x, halfway.y));
+        vec4 levels = vec4(run.y, min(bounds.x, run.y), max(bounds.y, run.y), 0.0);
 #else
         vec4 levels = vec4(read_colour(picture, encoding, position), 0.5 * (run.z - run.x));
 #endif

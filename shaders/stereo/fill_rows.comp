@@ -8,7 +8,8 @@ layout(r32f) uniform writeonly image2D target;
 // For each row, whether it has any known pixel.
 layout(std430) restrict writeonly buffer Rows { uint rows[]; };
 
-// A bit for each pixel of the widest texture, and for each word of those a bit for whether it has a known pixel.
+// A bit for each pixel of the widest texture, and for each word of those a bit for whether it has a known
+// pixel.
 shared uint holes[1024];
 shared uint known_words[32];
 

@@ -1,5 +1,6 @@
-// Speckle removal finds islands by union-find. A pixel's label is the position of its parent, and a root is its
-// own parent. A parent always has the smaller label, so the order in which invocations run does not matter.
+// Speckle removal finds islands by union-find. A pixel's label is the position of its parent, and a root is
+// its own parent. A parent always has the smaller label, so the order in which invocations run does not
+// matter.
 #include "stereo/disparity.glsl"
 
 const ivec2 tile = ivec2(32, 16);

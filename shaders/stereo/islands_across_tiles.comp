@@ -1,5 +1,5 @@
-// The rest of speckle removal. STEP 0 joins islands across the edges of tiles, STEP 1 adds up their areas, and
-// STEP 2 removes the small ones.
+// The rest of speckle removal. STEP 0 joins islands across the edges of tiles, STEP 1 adds up their areas,
+// and STEP 2 removes the small ones.
 // variant: STEP=0
 // variant: STEP=1
 // variant: STEP=2

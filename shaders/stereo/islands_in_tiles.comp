@@ -60,7 +60,8 @@ void main() {
     }
     barrier();
     if (inside(position, imageSize(labels))) {
-        imageStore(labels, position, uvec4(label_of(position - ivec2(local) + ivec2(root % 32u, root / 32u))));
+        ivec2 root_position = position - ivec2(local) + ivec2(root % 32u, root / 32u);
+        imageStore(labels, position, uvec4(label_of(root_position)));
         imageStore(areas, position, uvec4(counts[node]));
     }
 }

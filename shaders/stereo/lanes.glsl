@@ -1,5 +1,6 @@
 // LANES consecutive invocations share out one pixel's disparities, and trade values of type LANE_VALUE: by
-// shuffles where they lie within one subgroup, else through shared memory. Call these in uniform control flow.
+// shuffles where they lie within one subgroup, else through shared memory. Call these in uniform control
+// flow.
 const int group_size = LANES > 64 ? LANES : 64;
 layout(local_size_x = group_size) in;
 

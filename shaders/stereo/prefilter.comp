@@ -1,6 +1,6 @@
-// Block matching's response of one image, from 0 to twice the cap. A texel has four bytes: the responses at x,
-// x - 1, x - 2 and x - 3, which are four disparities of the right image. The target starts `top` rows above the
-// image and ends below it, repeating the edge; outside the image's columns there is no response.
+// Block matching's response of one image, from 0 to twice the cap. A texel has four bytes: the responses at
+// x, x - 1, x - 2 and x - 3, which are four disparities of the right image. The target starts `top` rows
+// above the image and ends below it, repeating the edge; outside the image's columns there is no response.
 // variant: NORMALISED=0
 // variant: NORMALISED=1
 #include "imaging/input.glsl"

@@ -1,6 +1,6 @@
 // Picks each pixel's disparity from the sum of a volume's layers, and with RIGHT_KEYS the right image's too.
-// A workgroup has 128 pixels of a row. It reads 64 disparities at a time in the volume's order, and turns them
-// in shared memory so that each invocation can walk through one pixel's.
+// A workgroup has 128 pixels of a row. It reads 64 disparities at a time in the volume's order, and turns
+// them in shared memory so that each invocation can walk through one pixel's.
 // variant: LAYERS=4 STRIDE=1 MAX_DEPTH=256 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
 // variant: LAYERS=1 STRIDE=2 MAX_DEPTH=2048 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
 #pragma optionNV(unroll all)
@@ -16,8 +16,8 @@ uniform ivec2 kept_size;
 layout(std430) readonly buffer Costs { uvec4 costs[]; };
 layout(std430) readonly buffer CostWords { uint cost_words[]; };
 
-// Cells are judged in groups of 16. A pixel of the right image meets a group along a diagonal, which spans this
-// many more pixels of the left image.
+// Cells are judged in groups of 16. A pixel of the right image meets a group along a diagonal, which spans
+// this many more pixels of the left image.
 const int slant = 16 / STRIDE - 1;
 
 // Sums as pairs of 16 bits, between rows that never win. An odd length of row spreads the banks.

@@ -85,8 +85,9 @@ Words advance(uvec4 words, uint jump_penalty) {
     return Words(words);
 }
 
-// A line is the pixels from `first` to `last` in steps of `stride`, in the order that they are stored. A diagonal
-// thus leaves the volume at one side and comes back at the other, and all lines of a path are about as long.
+// A line is the pixels from `first` to `last` in steps of `stride`, in the order that they are stored. A
+// diagonal thus leaves the volume at one side and comes back at the other, and all lines of a path are about
+// as long.
 void main() {
     // The order of paths.glsl. An odd path is the one before it, with the volume turned upside down.
     int path = first_path + int(gl_WorkGroupID.y);
@@ -112,8 +113,8 @@ void main() {
         padding[i] = split_pairs(padding_mask(4 * (lane_index() * WORDS + i)));
     }
 
-    // To fill whole batches a line marks time on its first pixel, where the penalty of 0 gives the same result
-    // each time.
+    // To fill whole batches a line marks time on its first pixel, where the penalty of 0 gives the same
+    // result each time.
     int batches = (length + batch - 1) / batch;
     int cursor = last - (batches * batch - 1) * stride;
     Step coming[batch];
@@ -126,8 +127,10 @@ void main() {
         }
         if (done < 0)
             continue;
-        for (int i = 0; i < batch; ++i)
-            current[i].costs = advance(widen(current[i].costs), (current[i].jumps >> (8 * (path & 3))) & 0xffu);
+        for (int i = 0; i < batch; ++i) {
+            uint jump_penalty = (current[i].jumps >> (8 * (path & 3))) & 0xffu;
+            current[i].costs = advance(widen(current[i].costs), jump_penalty);
+        }
         if (lane_index() < elements)
             for (int i = 0; i < batch; ++i)
                 paths[layer + current[i].index] = current[i].costs;

@@ -1,6 +1,7 @@
-// Bilateral aggregation, or with TWO_SIDED adaptive support weights (Yoon, Kweon). A workgroup covers 64 columns
-// at 64 disparities. For a few taps of the window at a time, it first finds the weights of its 64 left and 127
-// right pixels, and then all 4096 cells use them. Two ROWS share the reading of their windows' common cells.
+// Bilateral aggregation, or with TWO_SIDED adaptive support weights (Yoon, Kweon). A workgroup covers 64
+// columns at 64 disparities. For a few taps of the window at a time, it first finds the weights of its 64
+// left and 127 right pixels, and then all 4096 cells use them. Two ROWS share the reading of their windows'
+// common cells.
 // variant: TWO_SIDED=0 ROWS=2 WINDOW=15
 // variant: TWO_SIDED=1 ROWS=1 WINDOW=63
 #pragma optionNV(unroll all)
@@ -15,7 +16,8 @@ uniform sampler2D right_guide;
 uniform vec2 falloff;
 // From a mean to a result.
 uniform float gain;
-// The batches in the ROWS windows together. As a uniform, it keeps their loop from being unrolled with the rest.
+// The batches in the ROWS windows together. As a uniform, it keeps their loop from being unrolled with the
+// rest.
 uniform int rounds;
 layout(std430) restrict readonly buffer Costs { uvec4 costs[]; };
 layout(std430) restrict writeonly buffer Means { uvec4 means[]; };
@@ -87,7 +89,8 @@ void main() {
         if (!wanted)
             continue;
         for (int tap = 0; tap < batch; ++tap) {
-            uvec4 words = costs[volume_index(clamp_to_volume(position + offset + ivec2(tap, 0)), 16, element)];
+            ivec2 neighbour = clamp_to_volume(position + offset + ivec2(tap, 0));
+            uvec4 words = costs[volume_index(neighbour, 16, element)];
             for (int row = 0; row < ROWS; ++row) {
                 float left_weight = left_weights[row][tap][column];
                 for (int i = 0; i < 4; ++i) {

@@ -1,5 +1,5 @@
-// The layout of a stereo::Volume: one byte a cell, disparity fastest, then x, y and layer. A pixel has `depth`
-// cells, a multiple of 16; those from `count` on are padding and hold anything.
+// The layout of a stereo::Volume: one byte a cell, disparity fastest, then x, y and layer. A pixel has
+// `depth` cells, a multiple of 16; those from `count` on are padding and hold anything.
 #ifndef STEREO_VOLUME_GLSL
 #define STEREO_VOLUME_GLSL
 

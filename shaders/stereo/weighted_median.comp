@@ -1,5 +1,6 @@
-// The weighted median of a window, found by bisection over samples held in registers, and then the weighted mean
-// of the samples close to it. With SCALE 2 the target has twice the source's resolution. Holes stay holes.
+// The weighted median of a window, found by bisection over samples held in registers, and then the weighted
+// mean of the samples close to it. With SCALE 2 the target has twice the source's resolution. Holes stay
+// holes.
 // variant: RADIUS=1 SCALE=2
 // variant: RADIUS=12 SCALE=1
 #pragma optionNV(unroll all)

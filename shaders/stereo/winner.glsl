@@ -25,7 +25,8 @@ void consider(inout Contest contest, uint key) {
     bool wins = key < contest.best;
     contest.above = mix(contest.above, key, follows_best);
     // Of a key and the best before its neighbour, the dearer is a rival.
-    contest.rival = min(contest.rival, mix(max(key, contest.earlier), no_key, all(bvec2(follows_best, !wins))));
+    bool is_neighbour = all(bvec2(follows_best, !wins));
+    contest.rival = min(contest.rival, mix(max(key, contest.earlier), no_key, is_neighbour));
     contest.below = mix(contest.below, contest.latest, wins);
     contest.earlier = contest.best;
     contest.best = min(contest.best, key);

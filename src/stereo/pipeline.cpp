@@ -119,7 +119,7 @@ RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) {
     gpu::Pool pool;
     const stereo::CoarseMatch match = [&] {
         gpu::Dispatcher gpu(state_->context(), pool, {"survey"});
-        return stereo::match_coarsely(gpu, pair);
+        return stereo::match_coarsely(gpu, pair, state_->options.memory_limit);
     }();
     return stereo::summarise(state_->device.download({match.disparities.id}), match.factor,
                              state_->options.range);

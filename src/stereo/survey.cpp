@@ -13,11 +13,13 @@ constexpr Size largest_copy{256, 512};
 constexpr float stray_share = 0.002F;
 // Fewer matches than this share of the points say nothing.
 constexpr float least_evidence = 0.02F;
+constexpr std::size_t least_memory = std::size_t{12} << 20;
 constexpr int max_count = 2048;
 
 /// Strict: a wrong match would widen the range, while a missing one is made up for by the margin.
-StereoOptions coarse_options(int width) {
+StereoOptions coarse_options(int width, std::size_t memory_limit) {
     StereoOptions options;
+    options.memory_limit = std::max(memory_limit, least_memory);
     options.range = {-width / 2, width / 2 + ceil_div(3 * width, 4)};
     options.matcher =
         VolumeMatcher{.cost = CensusCost{{5, 5}}, .optimiser = SemiGlobalMatching{{0.4F, 3, 30}, 4}};
@@ -42,14 +44,14 @@ DisparityRange range_around(float low, float high, int factor) {
 
 } // namespace
 
-CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair) {
+CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t memory_limit) {
     const Size size = pair.left.size;
     const int factor =
         std::max(ceil_div(size.width, largest_copy.width), ceil_div(size.height, largest_copy.height));
     const auto left = make_guide(gpu, pair.left, factor);
     const auto right = make_guide(gpu, pair.right, factor);
     CoarseMatch match{gpu.texture(GL_R32F, left.size), factor};
-    estimate(gpu, coarse_options(left.size.width),
+    estimate(gpu, coarse_options(left.size.width, memory_limit),
              {{left, imaging::Input::colour}, {right, imaging::Input::colour}}, match.disparities, {});
     return match;
 }

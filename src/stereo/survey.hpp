@@ -12,7 +12,7 @@ struct CoarseMatch {
     int factor = 1;
 };
 
-CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair);
+CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t memory_limit);
 
 /// `searched` is the range that the result's `out_of_range` refers to.
 RangeSurvey summarise(const Image& coarse_disparities, int factor, DisparityRange searched);

@@ -7,7 +7,7 @@ namespace parallax::stereo {
 
 /// Equal, overlapping pieces of one axis.
 struct Split {
-    Split(int length, int pieces, int margin);
+    Split(int total_length, int pieces, int overlap);
 
     int length;
     int margin;

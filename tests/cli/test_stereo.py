@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness import ASSETS, NO_DRIVER, CommandTest, read_pfm, write_pfm, write_texture
 
+SAMPLE = (ASSETS / "first.png", ASSETS / "right.png")
 STEREO = ("stereo", "l.pgm", "r.pgm", "-o", "out.pfm")
 
 
@@ -21,11 +22,11 @@ class StereoTest(CommandTest):
         write_texture("r.pgm", shift=(-12.5, 0))
 
     def test_a_newcomer_gives_two_files(self):
-        said = self.succeeds("stereo", ASSETS / "first.png", ASSETS / "right.png", "-o", "out.png", "--scale", 64,
-                             "--picture", "colours.png", "--confidence", "trust.pfm", "--device", 0).stderr
+        said = self.succeeds("stereo", *SAMPLE, "-o", "out.png", "--scale", 64, "--picture", "colours.png",
+                             "--confidence", "trust.pfm", "--device", 0).stderr
         self.assertRegex(said, r"^parallax: found disparities 0 to \d+ \(--disparities \d+\)\n$")
-        scores = self.figures("eval", "out.png", ASSETS / "disparity.png", "--scale", 64, "--truth-scale", 256,
-                              "--mask", ASSETS / "disparity-visible.png")
+        scores = self.figures("eval", "out.png", ASSETS / "disparity.png", "--scale", 64,
+                              "--truth-scale", 256, "--mask", ASSETS / "disparity-visible.png")
         self.assertLess(scores["bad_1"], 5)
         self.assertEqual(scores["density"], 100)
         self.assertTrue(Path("colours.png").read_bytes().startswith(b"\x89PNG"))
@@ -36,7 +37,7 @@ class StereoTest(CommandTest):
             return self.succeeds(*words, "--device", 0).stderr
 
         self.assertEqual(warnings(*STEREO, "--disparities", 32), "")
-        self.assertRegex(warnings(*STEREO, "--disparities", 8), "beyond the disparity range 0 to 7; try --disp")
+        self.assertIn("beyond the disparity range 0 to 7; try --disp", warnings(*STEREO, "--disparities", 8))
         swapped = ("stereo", "r.pgm", "l.pgm", "-o", "out.pfm")
         self.assertIn("swapped", warnings(*swapped, "--disparities", 32))
         self.assertIn("swapped", warnings(*swapped))
@@ -75,13 +76,12 @@ class StereoTest(CommandTest):
 
     @unittest.skipUnless(importlib.util.find_spec("cv2"), "needs OpenCV")
     def test_block_matching_agrees_with_opencv(self):
-        import cv2
-        import numpy
+        cv2, numpy = map(importlib.import_module, ("cv2", "numpy"))
 
-        pair = [cv2.cvtColor(cv2.imread(str(ASSETS / name)), cv2.COLOR_BGR2GRAY) for name in ("first.png", "right.png")]
+        pair = [cv2.cvtColor(cv2.imread(str(path)), cv2.COLOR_BGR2GRAY) for path in SAMPLE]
         theirs = cv2.StereoBM_create(64, 11).compute(*pair) / 16
-        self.succeeds("stereo", ASSETS / "first.png", ASSETS / "right.png", "-o", "out.pfm", "--method", "bm",
-                      "--window", 11, "--refine", "none", "--disparities", 64)
+        self.succeeds("stereo", *SAMPLE, "-o", "out.pfm", "--method", "bm", "--window", 11,
+                      "--refine", "none", "--disparities", 64)
         ours = numpy.array(read_pfm("out.pfm"))
         both = numpy.isfinite(ours) & (theirs >= 0)
         self.assertGreater(both.mean(), 0.5)
@@ -127,8 +127,8 @@ class EveryFlagTest(CommandTest):
             "--colour-limit": 3, "--gradient-limit": 9, "--gradient-share": 0.1, "--census-width": 3,
             "--census-height": 3, "--census-share": 0.2, "--step-penalty": 1, "--jump-penalty": 0.5,
             "--edge-contrast": 500, "--paths": 8, "--uniqueness": 0.9, "--subpixel": "off",
-            "--consistency-tolerance": 0, "--speckle-area": 1, "--speckle-tolerance": 0.05, "--median-window": 3,
-            "--median-sigma": 90, "--preset": "fast", "--min-disparity": 5},
+            "--consistency-tolerance": 0, "--speckle-area": 1, "--speckle-tolerance": 0.05,
+            "--median-window": 3, "--median-sigma": 90, "--preset": "fast", "--min-disparity": 5},
         ("--method", "bm", "--refine", "bilateral"): {
             "--window": 3, "--prefilter": "normalised", "--cap": 3, "--texture-threshold": 500,
             "--filter-window": 3, "--filter-iterations": 2, "--filter-sigma": 90, "--filter-edge": 0.9,
@@ -137,10 +137,10 @@ class EveryFlagTest(CommandTest):
         ("--aggregation", "bilateral", "--window", 3): {"--colour-sigma": 2, "--distance-sigma": 0.5},
     }
     COVERED_OTHERWISE = {"--help", "--output", "--scale", "--picture", "--colours", "--colour-range",
-                         "--confidence", "--method", "--disparities", "--memory-limit", "--refine", "--timing",
-                         "--timing-json", "--device", "--core-only", "--frames", "--skip-existing",
-                         "--side-by-side", "--calibration", "--rectified", "--lens", "--kitti-cameras",
-                         "--depth", "--cloud", "--cloud-confidence", "--baseline-unit"}
+                         "--confidence", "--method", "--disparities", "--memory-limit", "--refine",
+                         "--timing", "--timing-json", "--device", "--core-only", "--frames",
+                         "--skip-existing", "--side-by-side", "--calibration", "--rectified", "--lens",
+                         "--kitti-cameras", "--depth", "--cloud", "--cloud-confidence", "--baseline-unit"}
 
     def test_no_flag_is_left_out(self):
         listed = set(re.findall(r"(?m)^ +(?:-\w,)?(--[\w-]+)", self.succeeds("stereo", "--help").stdout))

@@ -218,6 +218,6 @@ TEST_CASE("the disparity bilateral filter picks the best supported candidate") {
             return (x + y) % 2 == half % 2 ? best_candidate(filter, 20, expected, picture, x, y)
                                            : expected.at<float>(x, y);
         });
-    CHECK(share_within(expected, map, 0) < 0.8);
+    CHECK(share_within(map, expected, 0) < 0.8);
     CHECK(share_within(refined({.bilateral = filter}, map, picture), expected, 0) > 0.999);
 }
