@@ -3,6 +3,6 @@
 
 namespace parallax {
 
-enum class Preset { fast, balanced };
+enum class Preset { fast, balanced, best };
 
 } // namespace parallax

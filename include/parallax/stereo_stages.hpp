@@ -186,6 +186,20 @@ struct OcclusionFill {
     friend bool operator==(const OcclusionFill&, const OcclusionFill&) = default;
 };
 
+/// Replaces each disparity by a plane fitted robustly to the similar pixels around it, which carries slanted
+/// surfaces into filled regions and refines the rest below a pixel.
+struct PlaneFit {
+    /// How far a matched pixel looks, 2 to 128; a filled one looks twice as far.
+    int radius = 36;
+    /// The mean channel difference at which a weight falls to 1/e; 0.5 to 1000.
+    float colour_sigma = 6.1F;
+    /// How far from the plane a disparity still counts, 0.1 to 16.
+    float tolerance = 1;
+    /// 1 to 8.
+    int iterations = 1;
+    friend bool operator==(const PlaneFit&, const PlaneFit&) = default;
+};
+
 /// The median of the neighbours, weighted by likeness of colour, then averaged with those close to it.
 struct WeightedMedian {
     /// 3 to 25. A window above 5 is sampled at 5x5 points.
@@ -216,6 +230,7 @@ struct Refinement {
     std::optional<ConsistencyCheck> consistency;
     std::optional<SpeckleRemoval> speckle;
     std::optional<OcclusionFill> fill;
+    std::optional<PlaneFit> planes;
     std::optional<WeightedMedian> median;
     std::optional<DisparityBilateralFilter> bilateral;
     friend bool operator==(const Refinement&, const Refinement&) = default;

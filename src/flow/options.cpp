@@ -17,6 +17,12 @@ FlowOptions::FlowOptions(Preset preset) {
         return;
     case Preset::balanced:
         return;
+    case Preset::best:
+        random_trials = 3;
+        fill_rounds = 5;
+        fill_samples = 256;
+        refinement_iterations = 9;
+        return;
     }
     refuse("there is no preset with the number ", static_cast<int>(preset));
 }

@@ -12,10 +12,10 @@ namespace {
 
 using gpu::TextureLease;
 
-// Scratch outside the matcher, at four bytes each: two guides, two maps, margins, keys, the islands' labels
+// Scratch outside the matcher, at four bytes each: two guides, three maps, margins, keys, the islands' labels
 // and areas, stand-ins for two targets, and a word for each row.
 std::size_t map_bytes(Size size) {
-    return 4 * (10 * size.area() + size.height);
+    return 4 * (11 * size.area() + size.height);
 }
 
 /// Hands a map from stage to stage through scratch textures, and lets the last stage write the target.
@@ -25,6 +25,13 @@ public:
         : gpu_(gpu), latest_(start), target_(target), stages_left_(stages) {}
 
     const gl::TextureRef& latest() const { return latest_; }
+
+    /// Keeps the latest map from being reused, for a later stage to look back at.
+    void keep_latest() {
+        kept_ = latest_;
+        kept_lease_ = std::exchange(written_, {});
+    }
+    const gl::TextureRef& kept() const { return kept_; }
 
     /// What the next stage reads and writes. The map keeps its size unless another is given.
     Maps next(std::optional<Size> size = std::nullopt) {
@@ -42,15 +49,18 @@ private:
     int stages_left_;
     TextureLease source_;
     TextureLease written_;
+    gl::TextureRef kept_;
+    TextureLease kept_lease_;
 };
 
 int stage_count(const Refinement& refinement) {
     return refinement.consistency.has_value() + refinement.speckle.has_value() + refinement.fill.has_value() +
-           refinement.median.has_value() + (refinement.bilateral ? 2 * refinement.bilateral->iterations : 0);
+           (refinement.planes ? refinement.planes->iterations : 0) + refinement.median.has_value() +
+           (refinement.bilateral ? 2 * refinement.bilateral->iterations : 0);
 }
 
 bool needs_guide(const Refinement& refinement) {
-    return refinement.median || refinement.bilateral;
+    return refinement.planes || refinement.median || refinement.bilateral;
 }
 
 void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
@@ -67,11 +77,17 @@ void reject(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay,
         check_consistency(gpu, *refinement.consistency, relay.next(), right_view, options.range, stride);
     if (refinement.speckle)
         remove_speckles(gpu, *refinement.speckle, relay.next(), stride);
+    if (refinement.planes)
+        relay.keep_latest();
 }
 
 /// The refinements that follow the image's edges, which work at full size.
-void sharpen(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay, const gl::TextureRef& guide) {
+void sharpen(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay, const gl::TextureRef& guide,
+             int stride) {
     const Refinement& refinement = options.refinement;
+    if (refinement.planes)
+        for (int iteration = 0; iteration < refinement.planes->iterations; ++iteration)
+            fit_planes(gpu, *refinement.planes, relay.next(), guide, relay.kept(), stride, options.range);
     if (refinement.median)
         filter_median(gpu, *refinement.median, relay.next(), guide);
     if (refinement.bilateral)
@@ -150,7 +166,7 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
         fill_holes(gpu, relay.next(), options.range);
     if (stride > 1)
         enlarge(gpu, relay.next(size), guide, full_guide);
-    sharpen(gpu, options, relay, stride > 1 ? full_guide : guide);
+    sharpen(gpu, options, relay, stride > 1 ? full_guide : guide, stride);
 }
 
 void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::TextureRef& source,
@@ -161,7 +177,7 @@ void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::Textur
     reject(gpu, options, relay, right_view, 1);
     if (options.refinement.fill)
         fill_holes(gpu, relay.next(), options.range);
-    sharpen(gpu, options, relay, guide);
+    sharpen(gpu, options, relay, guide, 1);
 }
 
 } // namespace parallax::stereo

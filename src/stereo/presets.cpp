@@ -8,7 +8,7 @@ namespace {
 
 constexpr CensusColourCost preset_cost{.census = {{7, 9}}, .colour = {40, 1.5F, 0.7F}, .census_share = 0.75F};
 constexpr Refinement usual_refinement{ConsistencyCheck(), SpeckleRemoval{70, 0.75F}, OcclusionFill(),
-                                      WeightedMedian()};
+                                      std::nullopt, WeightedMedian()};
 
 } // namespace
 
@@ -28,6 +28,15 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
             .cost = preset_cost, .optimiser = SemiGlobalMatching{{0.25F, 3.3F, 8}}, .stride = 2};
         refinement.speckle = {100, 1.75F};
         refinement.median = {11, 9};
+        return;
+    case Preset::best:
+        // The plane fit does the smoothing, so the matcher can have a small window and keep its edges.
+        matcher = VolumeMatcher{
+            .cost = CensusColourCost{.census = {{5, 5}}, .colour = {40, 1.33F, 0.55F}, .census_share = 0.6F},
+            .optimiser = SemiGlobalMatching{{0.55F, 5, 8}}};
+        refinement.planes = PlaneFit();
+        refinement.median->window = 5;
+        refinement.bilateral = DisparityBilateralFilter();
         return;
     }
     refuse("there is no preset number ", static_cast<int>(preset));

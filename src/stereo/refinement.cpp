@@ -93,6 +93,23 @@ void fill_holes(gpu::Dispatcher& gpu, const Maps& maps, DisparityRange range) {
     });
 }
 
+void fit_planes(gpu::Dispatcher& gpu, const PlaneFit& fit, const Maps& maps, const gl::TextureRef& guide,
+                const gl::TextureRef& matched, int stride, DisparityRange range) {
+    gpu.dispatch({
+        .label = "plane fit",
+        .shader = "stereo/plane_fit.comp",
+        .resources = {reads("source", maps.source), reads("guide", guide), reads("matched", matched),
+                      writes("target", maps.target)},
+        .uniforms = {{"stride", stride},
+                     {"radius", static_cast<float>(fit.radius)},
+                     {"tolerance", fit.tolerance},
+                     {"falloff", -log2e * 255 / (3 * fit.colour_sigma)},
+                     {"range", glm::vec2(range.minimum, range.minimum + range.count - 1)}},
+        .extent = maps.target.size,
+        .tile = {4, 2},
+    });
+}
+
 void filter_median(gpu::Dispatcher& gpu, const WeightedMedian& median, const Maps& maps,
                    const gl::TextureRef& guide) {
     run_median(gpu, median, 1, maps, guide, guide);

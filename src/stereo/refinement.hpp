@@ -21,6 +21,10 @@ void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const 
 /// A map with no known pixel becomes the disparity in `range` that is nearest to 0.
 void fill_holes(gpu::Dispatcher& gpu, const Maps& maps, DisparityRange range);
 
+/// One iteration. `matched` is the map before the fill, with a point for every `stride` pixels.
+void fit_planes(gpu::Dispatcher& gpu, const PlaneFit& fit, const Maps& maps, const gl::TextureRef& guide,
+                const gl::TextureRef& matched, int stride, DisparityRange range);
+
 void filter_median(gpu::Dispatcher& gpu, const WeightedMedian& median, const Maps& maps,
                    const gl::TextureRef& guide);
 

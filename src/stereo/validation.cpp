@@ -119,6 +119,12 @@ void check(const Refinement& refinement) {
         require_range("the speckle area", refinement.speckle->area, 1, 1000000);
         require_range("the speckle tolerance", refinement.speckle->tolerance, 0.0F, 64.0F);
     }
+    if (refinement.planes) {
+        require_range("the plane fit's radius", refinement.planes->radius, 2, 128);
+        require_sigma("the plane fit's colour sigma", refinement.planes->colour_sigma);
+        require_range("the plane fit's tolerance", refinement.planes->tolerance, 0.1F, 16.0F);
+        require_range("the plane fit's iterations", refinement.planes->iterations, 1, 8);
+    }
     if (refinement.median) {
         require_window("the median's window", refinement.median->window, 3, 25);
         require_sigma("the median's colour sigma", refinement.median->colour_sigma);

@@ -11,7 +11,7 @@ using namespace parallax;
 using namespace parallax::test;
 using glm::ivec2, glm::vec2;
 
-#define ANY_PRESET GENERATE(Preset::fast, Preset::balanced)
+#define ANY_PRESET GENERATE(Preset::fast, Preset::balanced, Preset::best)
 
 namespace {
 

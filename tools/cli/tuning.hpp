@@ -12,7 +12,7 @@
 namespace parallax::tools {
 
 inline Option preset_option() {
-    return {"--preset", "NAME", "fast or balanced [balanced]; the flags below override it"};
+    return {"--preset", "NAME", "fast, balanced or best [balanced]; the flags below override it"};
 }
 
 inline Preset chosen_preset(const Arguments& arguments) {

@@ -51,7 +51,7 @@ Parameter<Options> parameter(std::string flag, std::string help, Domain domain, 
 
 /// Spelt in the order of the enum Preset.
 inline Domain presets() {
-    return choices({"fast", "balanced"});
+    return choices({"fast", "balanced", "best"});
 }
 
 } // namespace parallax::tools
