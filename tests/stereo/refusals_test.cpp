@@ -30,6 +30,7 @@ TEST_CASE("impossible options are refused by name") {
     check_refused("uniqueness", [](StereoOptions& o) { o.selection.uniqueness = std::nanf(""); });
     check_refused("window must be odd", [](StereoOptions& o) { o.matcher = BlockMatcher{.window = 8}; });
     check_refused("cap", [](StereoOptions& o) { o.matcher = BlockMatcher{.cap = 64}; });
+    check_refused("plane fit's radius", [](StereoOptions& o) { o.refinement.planes = PlaneFit{1}; });
     check_refused("median's window", [](StereoOptions& o) { o.refinement.median = WeightedMedian{27}; });
     check_refused("speckle area", [](StereoOptions& o) { o.refinement.speckle = SpeckleRemoval{0}; });
     check_refused("3 to 65 pixels", VolumeMatcher{.cost = CensusCost{{9, 9}}});

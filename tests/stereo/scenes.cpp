@@ -103,6 +103,7 @@ double share_within(const Image& map, const Image& truth, float tolerance) {
 std::vector<NamedOptions> all_matchers(DisparityRange range) {
     std::vector<NamedOptions> all{{"fast", StereoOptions(Preset::fast)},
                                   {"balanced", StereoOptions(Preset::balanced)},
+                                  {"best", StereoOptions(Preset::best)},
                                   {"bm", StereoOptions(StereoMethod::bm)},
                                   {"bp", StereoOptions(StereoMethod::bp)},
                                   {"box", StereoOptions(StereoMethod::box)},

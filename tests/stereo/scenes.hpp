@@ -37,7 +37,7 @@ struct NamedOptions {
     StereoOptions options;
 };
 
-/// Both presets and every method.
+/// Every preset and method.
 std::vector<NamedOptions> all_matchers(DisparityRange range);
 
 } // namespace parallax::test

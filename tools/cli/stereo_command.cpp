@@ -7,7 +7,8 @@ namespace parallax::tools {
 namespace {
 
 OptionGroup default_refinement_options() {
-    return refinement_options("all but bilateral; fast has no median", StereoOptions().refinement);
+    return refinement_options("all but planes and bilateral; fast has no median, best has all",
+                              StereoOptions().refinement);
 }
 
 struct StereoResult {
