@@ -5,6 +5,7 @@
 #include "io/file.hpp"
 #include "io/samples.hpp"
 
+#include <algorithm>
 #include <future>
 
 namespace parallax::io {
@@ -17,7 +18,8 @@ void stretch(Image& image, float white) {
         return;
     with_samples(image, [&]<class T>(std::span<T> samples) {
         for (T& sample : samples)
-            sample = static_cast<T>(sample * factor + (std::is_integral_v<T> ? 0.5f : 0.0f));
+            sample = static_cast<T>(std::is_integral_v<T> ? std::min<float>(sample, white) * factor + 0.5f
+                                                          : sample * factor);
     });
 }
 
@@ -27,20 +29,25 @@ struct Exposure {
     float white = 0;
 };
 
+/// By rank, so that a hot pixel or the sun does not decide it.
 Exposure measure(const Image& image) {
-    double sum = 0;
-    float peak = 0;
-    const std::size_t count = with_samples(image, [&](auto samples) {
-        for (const float sample : samples)
-            if (is_known(sample)) {
-                sum += sample;
-                peak = std::max(peak, sample);
-            }
-        return samples.size();
+    std::vector<float> sorted;
+    with_samples(image, [&](auto samples) {
+        // The step shares no factor with any channel count.
+        const std::size_t step = 6 * (samples.size() / 200'000) + 1;
+        for (std::size_t i = 0; i < samples.size(); i += step)
+            if (const float sample = samples[i]; is_known(sample))
+                sorted.push_back(sample);
     });
-    const double mean = sum / static_cast<double>(count);
-    // By the mean, because highlights may lie far above white.
-    if (image.type() == SampleType::f32 && mean <= 2)
+    if (sorted.empty())
+        return {0, nominal_white(image.type())};
+    std::ranges::sort(sorted);
+    const float peak = sorted[sorted.size() - 1 - sorted.size() / 1000];
+    double mean = 0;
+    for (const float sample : sorted)
+        mean += std::min(sample, peak) / static_cast<double>(sorted.size());
+    // A float picture's highlights may lie far above white, but not a quarter of it.
+    if (image.type() == SampleType::f32 && sorted[3 * (sorted.size() - 1) / 4] <= 4)
         return {mean, 1};
     float white = 255;
     while (white < peak && white < 65535)

@@ -133,6 +133,8 @@ class EveryFlagTest(CommandTest):
             "--window": 3, "--prefilter": "normalised", "--cap": 3, "--texture-threshold": 500,
             "--filter-window": 3, "--filter-iterations": 2, "--filter-sigma": 90, "--filter-edge": 0.9,
             "--filter-limit": 0.01},
+        ("--refine", "fill,planes"): {
+            "--plane-radius": 5, "--plane-sigma": 90, "--plane-tolerance": 5, "--plane-iterations": 2},
         ("--method", "bp"): {"--levels": 1, "--iterations": 2, "--messages": "float", "--message-scale": 9},
         ("--aggregation", "bilateral", "--window", 3): {"--colour-sigma": 2, "--distance-sigma": 0.5},
     }

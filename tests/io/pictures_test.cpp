@@ -160,6 +160,16 @@ TEST_CASE("a pair is stretched so that white is white in both") {
         CHECK(samples_of<std::uint16_t>(pair_of(Bytes{5, 10}, Words{1285, 2570}).second) ==
               Words{1285, 2570});
     }
+    SECTION("one hot pixel decides nothing") {
+        Words words(2000, 341);
+        words[7] = 65535;
+        const Image stretched = pair_of(words, words).first;
+        CHECK(stretched.at<std::uint16_t>(0, 0) == 21845);
+        CHECK(stretched.at<std::uint16_t>(7, 0) == 65535);
+        std::vector<float> floats(2000, 0.25f);
+        floats[7] = 65504;
+        CHECK(samples_of<float>(pair_of(floats, floats).first) == floats);
+    }
     SECTION("floats that count to 255, but not floats with a highlight") {
         CHECK(pair_of(std::vector{51.0f, 255.0f}, Bytes{51, 255}).first.at<float>(0, 0) == Approx(0.2));
         const std::vector highlight{0.1f, 0.1f, 0.1f, 5.0f};
