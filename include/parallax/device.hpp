@@ -59,6 +59,8 @@ public:
     void upload(const Image& image, TextureView texture);
     /// Waits for the GPU. The Image has the texture's channels, and its type or the next wider one.
     Image download(TextureView texture);
+    /// Into `image`, whose memory is reused if it has the right shape already.
+    void download(TextureView texture, Image& image);
     /// The same without waiting.
     Download start_download(TextureView texture);
 

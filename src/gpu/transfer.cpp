@@ -137,11 +137,17 @@ void Device::upload(const Image& image, TextureView texture) {
 }
 
 Image Device::download(TextureView texture) {
+    Image image;
+    download(texture, image);
+    return image;
+}
+
+void Device::download(TextureView texture, Image& image) {
     const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
     const Layout layout = layout_of(source);
-    Image image(layout.size, layout.channels, layout.type);
+    if (image.size() != layout.size || image.channels() != layout.channels || image.type() != layout.type)
+        image = Image(layout.size, layout.channels, layout.type);
     read_texture(source, layout, 0, image.bytes().data());
-    return image;
 }
 
 Download Device::start_download(TextureView texture) {

@@ -97,6 +97,18 @@ TEST_CASE("cuts are told from motion, dimming and flatness, also between black b
     CHECK(is_cut(flat(0), flat(1)));
 }
 
+TEST_CASE("a download reuses an image of the right shape, and replaces any other") {
+    const Texture texture = device().upload(panned(1));
+    Image image = panned(0);
+    const std::byte* const memory = image.bytes().data();
+    device().download(texture, image);
+    CHECK(image == panned(1));
+    CHECK(image.bytes().data() == memory);
+    image = Image(frame_size, 1, SampleType::u8);
+    device().download(texture, image);
+    CHECK(image == panned(1));
+}
+
 TEST_CASE("any size and type of frame, and what is refused") {
     FrameInterpolator interpolator(device());
     CHECK_THROWS_WITH(rendered(interpolator, 0), mentions("two frames"));
