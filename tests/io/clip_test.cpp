@@ -72,6 +72,16 @@ TEST_CASE("YUV4MPEG written out by hand") {
     CHECK_THROWS_WITH(decoded("W1 H1 C410", ""), mentions("410"));
 }
 
+TEST_CASE("4:2:0 of an odd size passes through unchanged") {
+    const Folder folder;
+    const std::string frame = "FRAME\n" + from_hex("50 60 70 80 90 a0 58 68 78  70 80 90 78  88 7a 72 90");
+    io::ClipReader reader(folder.file("YUV4MPEG2 W3 H3 C420mpeg2\n" + frame));
+    io::VideoWriter writer(folder / "out.y4m", reader.format());
+    writer.write(reader.next().value().decode());
+    writer.finish();
+    CHECK(read_bytes(folder / "out.y4m").ends_with(frame));
+}
+
 TEST_CASE("YUV4MPEG cut short anywhere but between frames is refused by name") {
     const Folder folder;
     const std::string header = "YUV4MPEG2 W2 H2 F25:1 C420jpeg\n";

@@ -3,7 +3,9 @@
 
 #include <parallax/device.hpp>
 
+#include <future>
 #include <tuple>
+#include <utility>
 
 namespace parallax::tools {
 
@@ -25,14 +27,24 @@ public:
 
     TextureView view() const { return texture_; }
 
+    /// Empty if it has never been shaped. Clearing an image takes a good part of the time of filling it, so
+    /// from the second time on another thread has the next one ready.
+    Image download(Device& device) {
+        Image image = spare_.valid() ? spare_.get() : Image();
+        if (!view())
+            return image;
+        if (std::exchange(downloaded_, true))
+            spare_ = std::async(std::launch::async,
+                                [shape = shape_] { return std::make_from_tuple<Image>(shape); });
+        device.download(texture_, image);
+        return image;
+    }
+
 private:
     Texture texture_;
     std::tuple<Size, int, SampleType> shape_;
+    bool downloaded_ = false;
+    std::future<Image> spare_;
 };
-
-/// An empty image for no texture.
-inline Image download_if_any(Device& device, TextureView texture) {
-    return texture ? device.download(texture) : Image();
-}
 
 } // namespace parallax::tools

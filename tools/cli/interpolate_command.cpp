@@ -119,7 +119,7 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
                 interpolator.render(static_cast<double>(unit.index - origin) +
                                         std::round(grid * share) / grid,
                                     target_for(target, device, *unit.first, *unit.second));
-                picture = std::make_shared<const Image>(device.download(target.view()));
+                picture = std::make_shared<const Image>(target.download(device));
             }
             job.emit(number, [picture](const Arguments& files, bool for_video) {
                 if (files.has("--output"))

@@ -57,8 +57,8 @@ struct StereoWork {
                       wants_confidence ? confidence.shaped(device, views.size(), 1) : TextureView()});
     }
 
-    StereoResult download() const {
-        return {device.download(disparity.view()), download_if_any(device, confidence.view()),
+    StereoResult download() {
+        return {disparity.download(device), confidence.download(device),
                 wants_cloud ? device.download(views.view(0)) : Image()};
     }
 

@@ -171,6 +171,8 @@ const Entry& Entries::require(Keys keys) const {
 }
 
 Entries parse_entries(const std::string& name, std::string_view bytes) {
+    if (bytes.empty())
+        fail_file(name, "the file is empty");
     if (bytes.size() > max_calibration_bytes || bytes.find('\0') != std::string_view::npos)
         fail_file(name, "not a calibration, which is UTF-8 text of at most 1 MiB");
     if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; bytes.starts_with(byte_order_mark))

@@ -116,38 +116,65 @@ void decode_planes(const Y4mHeader& header, std::string_view planes, Image& imag
     }
 }
 
-template <class T>
-void encode_planes(const Y4mHeader& header, const Image& picture, std::span<const T> samples, char* planes) {
-    const Conversion c(header);
-    const float scale = 1 / nominal_white(picture.type());
-    const auto [width, height] = header.size;
-    const Size chroma = header.chroma_size();
-    const int channels = picture.channels();
-    const int step = channels == 1 ? 0 : 1;
-    const int block = 1 << header.chroma_shift_x;
-    const float share = 0.5F * c.chroma_range / static_cast<float>(block * block);
-    const auto level = [](float value) { return static_cast<char>(to_level<std::uint8_t>(value)); };
-    char* u_plane = planes + header.size.area();
-    char* v_plane = u_plane + chroma.area();
-    for (int top = 0; top < height; top += block)
-        for (int left = 0; left < width; left += block) {
-            float u = 0;
-            float v = 0;
-            for (int y = top; y < top + block; ++y)
-                for (int x = left; x < left + block; ++x) {
-                    const std::size_t at =
-                        static_cast<std::size_t>(std::min(y, height - 1)) * width + std::min(x, width - 1);
-                    const T* pixel = &samples[at * channels];
-                    const float red = scale * pixel[0];
-                    const float blue = scale * pixel[2 * step];
-                    const float luma = c.red * red + c.green() * scale * pixel[step] + c.blue * blue;
-                    planes[at] = level(c.black + c.luma_range * luma);
-                    u += blue - luma;
-                    v += red - luma;
-                }
-            *u_plane++ = level(c.neutral + u * (share / (1 - c.blue)));
-            *v_plane++ = level(c.neutral + v * (share / (1 - c.red)));
+/// One row as luma, and as blue and red less luma, all with white at 1.
+struct LumaRow {
+    explicit LumaRow(std::size_t width) : luma(width), blue(width), red(width) {}
+
+    /// The channels are a constant, so that the loop can be vectorised.
+    template <int channels, class T>
+    void fill(const T* pixels, const Conversion c, float scale) {
+        constexpr int step = channels == 1 ? 0 : 1;
+        for (std::size_t x = 0; x < luma.size(); ++x, pixels += channels) {
+            luma[x] = scale * (c.red * pixels[0] + c.green() * pixels[step] + c.blue * pixels[2 * step]);
+            blue[x] = scale * pixels[2 * step] - luma[x];
+            red[x] = scale * pixels[0] - luma[x];
         }
+    }
+
+    std::vector<float> luma, blue, red;
+};
+
+char* store_levels(std::span<const float> values, float gain, float offset, char* target) {
+    return std::transform(values.begin(), values.end(), target, [=](float value) {
+        return static_cast<char>(to_level<std::uint8_t>(offset + gain * value));
+    });
+}
+
+/// The means of 2x2 blocks, written over the start of `upper`. An odd row's last block is half as wide.
+std::span<const float> halved(std::vector<float>& upper, const std::vector<float>& lower) {
+    const std::size_t count = (upper.size() + 1) / 2;
+    for (std::size_t x = 0; x < count; ++x) {
+        const std::size_t right = std::min(2 * x + 1, upper.size() - 1);
+        upper[x] = (upper[2 * x] + upper[right] + lower[2 * x] + lower[right]) / 4;
+    }
+    return {upper.data(), count};
+}
+
+template <class T>
+void encode_planes(const Y4mHeader& header, const Image& picture, std::span<const T> samples, char* y_plane) {
+    const Conversion c(header);
+    const std::size_t width = header.size.width;
+    const auto fill = picture.channels() == 1   ? &LumaRow::fill<1, T>
+                      : picture.channels() == 3 ? &LumaRow::fill<3, T>
+                                                : &LumaRow::fill<4, T>;
+    char* u_plane = y_plane + header.size.area();
+    char* v_plane = u_plane + header.chroma_size().area();
+    const auto convert = [&](LumaRow& row, int y) {
+        (row.*fill)(&samples[y * width * picture.channels()], c, 1 / nominal_white(picture.type()));
+        store_levels(row.luma, c.luma_range, c.black, y_plane + y * width);
+    };
+    const bool full = header.format.full_chroma;
+    LumaRow upper(width);
+    LumaRow lower(width);
+    for (int y = 0; y < header.size.height; y += full ? 1 : 2) {
+        convert(upper, y);
+        if (!full)
+            convert(lower, std::min(y + 1, header.size.height - 1));
+        u_plane = store_levels(full ? upper.blue : halved(upper.blue, lower.blue),
+                               c.chroma_range / (2 * (1 - c.blue)), c.neutral, u_plane);
+        v_plane = store_levels(full ? upper.red : halved(upper.red, lower.red),
+                               c.chroma_range / (2 * (1 - c.red)), c.neutral, v_plane);
+    }
 }
 
 } // namespace
