@@ -15,7 +15,8 @@ vec3 resample(vec2 position) {
     vec3 sum = vec3(0.0);
     for (int y = 0; y < 4; ++y)
         for (int x = 0; x < 4; ++x)
-            sum += across[x] * down[y] * read_colour(raw, encoding, clamp(corner + ivec2(x, y), ivec2(0), raw_size - 1));
+            sum += across[x] * down[y] *
+                   read_colour(raw, encoding, clamp(corner + ivec2(x, y), ivec2(0), raw_size - 1));
     return sum / 255.0;
 }
 
@@ -24,6 +25,7 @@ void main() {
     if (!inside(pixel, size))
         return;
     vec2 position = texelFetch(map, pixel, 0).xy;
-    bool seen = is_finite(position.x) && all(lessThanEqual(abs(position + 0.5 - 0.5 * raw_size), 0.5 * raw_size));
+    bool seen =
+        is_finite(position.x) && all(lessThanEqual(abs(position + 0.5 - 0.5 * raw_size), 0.5 * raw_size));
     store_colour(pixel, seen ? resample(position) : vec3(0.0));
 }

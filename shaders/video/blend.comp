@@ -1,5 +1,6 @@
 // Colours the new frame. Each pixel averages what several motions from around it predict, favouring those on
-// which the two frames agree. That mends the flow's edges, and where no motion fits the result is soft, not torn.
+// which the two frames agree. That mends the flow's edges, and where no motion fits the result is soft, not
+// torn.
 #include "imaging/cubic.glsl"
 #include "imaging/picture_target.glsl"
 #include "video/pair.glsl"
@@ -20,7 +21,8 @@ const ivec2 neighbours[candidates] = {{0, 0}, {4, 1}, {-1, 4}, {-4, -1}, {1, -4}
 // The middle two of the cubic's weights are positive, so one bilinear tap serves both: 9 taps for 16.
 vec3 sharp_colour_at(int side, vec2 position) {
     vec2 base = floor(position);
-    vec4 wx = cubic_weights(position.x - base.x, sharpness), wy = cubic_weights(position.y - base.y, sharpness);
+    vec4 wx = cubic_weights(position.x - base.x, sharpness),
+         wy = cubic_weights(position.y - base.y, sharpness);
     vec3 across = vec3(wx.x, wx.y + wx.z, wx.w), down = vec3(wy.x, wy.y + wy.z, wy.w);
     vec3 xs = base.x + vec3(-1.0, wx.z / across.y, 2.0), ys = base.y + vec3(-1.0, wy.z / down.y, 2.0);
     vec3 sum = vec3(0.0);
@@ -35,14 +37,16 @@ void main() {
     if (!inside(pixel, size))
         return;
     if (time == 0.0 || time == 1.0 || texelFetch(verdict, ivec2(0), 0).r > 0.0) {
-        store_colour(pixel, white * (time > 0.5 ? texelFetch(second, pixel, 0) : texelFetch(first, pixel, 0)).rgb);
+        store_colour(pixel,
+                     white * (time > 0.5 ? texelFetch(second, pixel, 0) : texelFetch(first, pixel, 0)).rgb);
         return;
     }
     vec4 sum = vec4(0.0);
     for (int side = 0; side < 2; ++side)
         for (int i = 0; i < candidates; ++i) {
             // The second side's neighbours lie between the first's, and further out.
-            ivec2 offset = side == 0 ? neighbours[i] : neighbours[i] + ivec2(-neighbours[i].y, neighbours[i].x);
+            ivec2 offset =
+                side == 0 ? neighbours[i] : neighbours[i] + ivec2(-neighbours[i].y, neighbours[i].x);
             uvec4 candidate = texelFetch(paths, ivec3(clamp(pixel + offset, ivec2(0), size - 1), side), 0);
             vec2 motion = uintBitsToFloat(candidate.xy), position = vec2(pixel) + unpackHalf2x16(candidate.z);
             vec3 before = sharp_colour_at(0, position_in(0, position, motion));

@@ -38,7 +38,8 @@ void vote(ivec2 centre, ivec2 shift) {
         vec2 left = vec2(0.0);
         for (int x = 0; x < taps; ++x) {
             ivec2 position = centre + (ivec2(x, y) - taps / 2) * spacing;
-            vec2 here = vec2(brightness(first, encodings.x, position), brightness(second, encodings.y, position + shift));
+            vec2 here = vec2(brightness(first, encodings.x, position),
+                             brightness(second, encodings.y, position + shift));
             if (x > 0 && y > 0) {
                 vec2 a = here.x - vec2(left.x, above[x].x), b = here.y - vec2(left.y, above[x].y);
                 energy_a += a * a;

@@ -11,7 +11,8 @@ vec2 to_texture(vec2 position) {
 }
 
 vec3 colour_at(int side, vec2 position) {
-    return side == 0 ? textureLod(first, to_texture(position), 0.0).rgb : textureLod(second, to_texture(position), 0.0).rgb;
+    return side == 0 ? textureLod(first, to_texture(position), 0.0).rgb
+                     : textureLod(second, to_texture(position), 0.0).rgb;
 }
 
 vec2 motion_at(int side, vec2 position) {

@@ -20,7 +20,8 @@ const float acceleration_scale = 32.0;
 // The flow, and by how much the opposite flow fails to lead home.
 vec3 checked_flow(sampler2D flow, sampler2D opposite, ivec2 pixel) {
     vec2 there = texelFetch(flow, pixel, 0).xy;
-    return vec3(there, length(there + textureLod(opposite, (vec2(pixel) + 0.5 + there) / vec2(size), 0.0).xy));
+    return vec3(there,
+                length(there + textureLod(opposite, (vec2(pixel) + 0.5 + there) / vec2(size), 0.0).xy));
 }
 
 bool is_confirmed(vec3 checked) {
@@ -36,8 +37,10 @@ vec2 mended(ivec2 pixel, vec3 own, vec2 guess) {
     // A motion that differs by more than the error is some third surface's.
     float nearest = own.z;
     for (int i = 1; i <= probes; ++i) {
-        vec2 offset = (3.0 + 1.5 * own.z * float(i) / probes) * vec2(cos(golden_angle * i), sin(golden_angle * i));
-        vec3 other = checked_flow(inner, inner_return, clamp(pixel + ivec2(round(offset)), ivec2(0), size - 1));
+        vec2 offset =
+            (3.0 + 1.5 * own.z * float(i) / probes) * vec2(cos(golden_angle * i), sin(golden_angle * i));
+        vec3 other =
+            checked_flow(inner, inner_return, clamp(pixel + ivec2(round(offset)), ivec2(0), size - 1));
         if (is_confirmed(other) && distance(other.xy, guess) < nearest) {
             nearest = distance(other.xy, guess);
             best = other.xy;

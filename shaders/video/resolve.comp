@@ -19,7 +19,9 @@ uint claim_near(ivec2 pixel, int side) {
     if (claim == unclaimed)
         for (int y = -1; y <= 1; ++y)
             for (int x = -1; x <= 1; ++x)
-                claim = min(claim, texelFetch(claims, ivec3(clamp(pixel + ivec2(x, y), ivec2(0), size - 1), side), 0).r);
+                claim =
+                    min(claim,
+                        texelFetch(claims, ivec3(clamp(pixel + ivec2(x, y), ivec2(0), size - 1), side), 0).r);
     return claim;
 }
 
@@ -41,7 +43,8 @@ vec4 path_through(ivec2 pixel, int side) {
 
 float visibility(int side, vec2 position, vec2 motion) {
     vec2 there = position_in(side, position, motion);
-    float doubt = distance(motion, motion_at(side, there)) / (agreement_pixels + agreement_share * length(motion));
+    float doubt =
+        distance(motion, motion_at(side, there)) / (agreement_pixels + agreement_share * length(motion));
     return (inside(ivec2(round(there)), size) ? 1.0 : 0.001) / (1.0 + doubt * doubt);
 }
 
@@ -52,7 +55,9 @@ void main() {
         return;
     vec4 path = path_through(pixel, side);
     vec2 motion = path.zw, lag = lag_of(path.xy, motion), position = vec2(pixel) + lag;
-    vec2 shares = vec2(1.0 - time, time) * vec2(visibility(0, position, motion), visibility(1, position, motion));
+    vec2 shares =
+        vec2(1.0 - time, time) * vec2(visibility(0, position, motion), visibility(1, position, motion));
     float share = shares.y / (shares.x + shares.y);
-    imageStore(paths, ivec3(pixel, side), uvec4(floatBitsToUint(motion), packHalf2x16(lag), floatBitsToUint(share)));
+    imageStore(paths, ivec3(pixel, side),
+               uvec4(floatBitsToUint(motion), packHalf2x16(lag), floatBitsToUint(share)));
 }
