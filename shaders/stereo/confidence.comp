@@ -1,4 +1,5 @@
-// The winner's margin over its rival, where the checks kept it and the image has something to match.
+// The winner's margin over its rival, where the checks kept it, the image has something to match, and the
+// disparities around it agree.
 #include "stereo/guide.glsl"
 
 layout(local_size_x = 32, local_size_y = 8) in;
@@ -18,9 +19,15 @@ void main() {
     // An optimiser can be sure of a featureless pixel, but only on its neighbours' word.
     ivec3 colour = guide_levels(guide, point);
     int contrast = 0;
+    float disparity = texelFetch(checked, point, 0).x;
+    float agreement = 0.0;
     for (int y = -2; y <= 2; y += 2)
-        for (int x = -3; x <= 3; x += 2)
-            contrast = max(contrast, largest_step(colour, guide_levels(guide, point + ivec2(x, y))));
-    float value = texelFetch(margins, point, 0).x * min(float(contrast) / 4.0, 1.0);
-    imageStore(confidence, position, vec4(is_finite(texelFetch(checked, point, 0).x) ? value : 0.0));
+        for (int x = -3; x <= 3; x += 2) {
+            ivec2 other = clamp(point + ivec2(x, y), ivec2(0), textureSize(checked, 0) - 1);
+            contrast = max(contrast, largest_step(colour, guide_levels(guide, other)));
+            float difference = texelFetch(checked, other, 0).x - disparity;
+            agreement += is_finite(difference) ? 1.0 / (12.0 + 3.0 * difference * difference) : 0.0;
+        }
+    float value = texelFetch(margins, point, 0).x * min(float(contrast) / 4.0, 1.0) * agreement * agreement;
+    imageStore(confidence, position, vec4(is_finite(disparity) ? min(value, 1.0) : 0.0));
 }

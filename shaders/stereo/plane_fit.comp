@@ -92,8 +92,9 @@ vec3 fit(vec3 previous, float allowed, float allowed_slope) {
     vec4 first = vec4(0.0), second = vec4(0.0);
     vec2 mixed = vec2(0.0);
     for (int i = 0; i < share; ++i) {
-        float value = values[i] - previous.z;
-        float error = (value - dot(previous.xy, offsets[i])) / (allowed * (1.0 + allowed_slope * length(offsets[i])));
+        float value = values[i];
+        float error = value - dot(previous, vec3(offsets[i], 1.0));
+        error /= allowed * (1.0 + allowed_slope * length(offsets[i]));
         float agreement = 1.0 / (1.0 + error * error);
         float weight = weights[i] * (agreement * agreement) * (agreement * agreement);
         first += weight * vec4(offsets[i], value, 1.0);
@@ -108,7 +109,7 @@ vec3 fit(vec3 previous, float allowed, float allowed_slope) {
     // The ridge leaves no slope across samples that lie in a line.
     const float ridge = 0.1;
     vec2 slope = inverse(mat2(spread.x + ridge, spread.y, spread.y, spread.z + ridge)) * covariance;
-    return vec3(slope, previous.z + mean.z - dot(slope, mean.xy));
+    return vec3(slope, mean.z - dot(slope, mean.xy));
 }
 
 void main() {

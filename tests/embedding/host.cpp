@@ -19,8 +19,11 @@ EGLDisplay chosen_display() {
 
 void GLAPIENTRY note_complaint(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* message,
                                const void* complaints) {
-    // Hints about speed, and NVIDIA's remarks on where it keeps a buffer, say nothing about correctness.
-    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE)
+    // Hints about speed, and NVIDIA's remarks on where it keeps a buffer or that it gave the host's
+    // renderbuffer storage, say nothing about correctness.
+    const bool is_remark =
+        std::string_view(message).starts_with("Framebuffer detailed info: The driver allocated");
+    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE && !is_remark)
         *static_cast<std::string*>(const_cast<void*>(complaints)) += std::string(message) + '\n';
 }
 

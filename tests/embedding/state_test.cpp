@@ -191,7 +191,8 @@ TEST_CASE("a program pipeline keeps its subroutines") {
 TEST_CASE("a current program that the host has deleted, or failed to link anew, causes no error") {
     HostContext host;
     const Stage stage;
-    const char* source = "#version 450 core\nvoid main() { gl_Position = vec4(0); }";
+    const char* source = "#version 450 core\nout gl_PerVertex { vec4 gl_Position; };\n"
+                         "void main() { gl_Position = vec4(0); }";
     const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &source);
     glUseProgram(program);
     if (GENERATE(true, false)) {

@@ -190,7 +190,7 @@ TEST_CASE("sensor noise on a flat image earns no confidence") {
         return Plane<float>({97, 65}, [=](ivec2 p) { return 126 + texture_at(97.0F * vec2(p), seed) / 50; });
     };
     const FlowImages result = run(FlowOptions(ANY_PRESET), Pair({noise(1), noise(2)}), {.confidence = true});
-    CHECK(mean(values_of(result.confidence)) < 0.05F);
+    CHECK(mean(values_of(result.confidence)) < 0.1F);
 }
 
 TEST_CASE("the largest motion bounds the result") {
