@@ -97,6 +97,7 @@ public:
 
     /// Applies the options' refinement alone to a GL_R32F map of the left image from anywhere, without
     /// waiting. The consistency check needs the right image's map, in which pixel x is at x + disparity.
+    /// The options' range should span the map: it bounds the plane fit and scales the bilateral filter.
     void refine(TextureView disparity, TextureView left, TextureView target,
                 TextureView right_disparity = {});
     /// Uploads, refines, waits and downloads.
@@ -105,6 +106,7 @@ public:
     /// Finds the pair's disparities. Waits for the GPU, and leaves the options as they are. Its scratch is
     /// freed on return, and is within the memory limit or 12 MiB, whichever is more.
     RangeSurvey survey(TextureView left, TextureView right);
+    RangeSurvey survey(const Image& left, const Image& right);
 
     /// The scratch memory held on the GPU, without the caller's textures.
     std::size_t gpu_memory_bytes() const;

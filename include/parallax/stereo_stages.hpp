@@ -3,7 +3,7 @@
 // Ownership and threading: plain values, safe on any thread; no GL context needed. Row order does not matter.
 // Units: lengths and disparities are in pixels, colours in levels from 0 to 255, and every cost runs from
 // 0 (a perfect match) to 1. A window is the odd side of a square.
-// Later releases may add members and alternatives, and retune the defaults.
+// Later releases may add members at the end and alternatives, and retune the defaults.
 #pragma once
 
 #include <parallax/image.hpp>
@@ -167,14 +167,14 @@ struct Selection {
 
 /// Makes a pixel unknown if the right image's disparity at its match is another.
 struct ConsistencyCheck {
-    /// 0 to 64.
+    /// 0 to 64. A run compares whole disparities, so there only its whole part counts.
     float tolerance = 1;
     friend bool operator==(const ConsistencyCheck&, const ConsistencyCheck&) = default;
 };
 
 /// Makes small islands unknown.
 struct SpeckleRemoval {
-    /// The largest island to remove, 1 to 1000000 pixels.
+    /// The largest island to remove, 1 to 1000000 pixels; at most a sixteenth of the image counts.
     int area = 80;
     /// Neighbours that differ by no more are of one island; 0 to 64.
     float tolerance = 1;

@@ -17,14 +17,15 @@ void main() {
         return;
     ivec2 point = position / stride;
     // An optimiser can be sure of a featureless pixel, but only on its neighbours' word.
-    ivec3 colour = guide_levels(guide, point);
     int contrast = 0;
     float disparity = texelFetch(checked, point, 0).x;
     float agreement = 0.0;
     for (int y = -2; y <= 2; y += 2)
         for (int x = -3; x <= 3; x += 2) {
             ivec2 other = clamp(point + ivec2(x, y), ivec2(0), textureSize(checked, 0) - 1);
-            contrast = max(contrast, largest_step(colour, guide_levels(guide, other)));
+            // Only change along a row tells disparities apart.
+            ivec3 middle = guide_levels(guide, ivec2(point.x, other.y));
+            contrast = max(contrast, largest_step(middle, guide_levels(guide, other)));
             float difference = texelFetch(checked, other, 0).x - disparity;
             agreement += is_finite(difference) ? 1.0 / (12.0 + 3.0 * difference * difference) : 0.0;
         }

@@ -44,7 +44,9 @@ bool conclude(Contest contest, ivec2 position, bool plausible) {
     bool known = plausible && (UNIQUENESS == 0 || costs.w - costs.x > uniqueness * costs.x);
     imageStore(disparities, position, vec4(known ? disparity : unknown));
 #if MARGINS
-    imageStore(margins, position, vec4((costs.w - costs.x) / (costs.w + 1.0)));
+    // In a range of two or three, the only rival may be padding.
+    bool contested = int(contest.rival & index_mask) < count;
+    imageStore(margins, position, vec4(contested ? (costs.w - costs.x) / (costs.w + 1.0) : 0.0));
 #endif
     return known;
 }

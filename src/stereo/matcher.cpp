@@ -65,8 +65,9 @@ bool needs_guide(const Refinement& refinement) {
 
 void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
     if (bytes > options.memory_limit)
-        fail(Error::Kind::out_of_memory, size, " images need more than ", bytes >> 20,
-             " MiB, but the memory limit is ", options.memory_limit >> 20, " MiB");
+        fail(Error::Kind::out_of_memory, size, " images need at least ",
+             ceil_div(bytes, std::size_t{1} << 20), " MiB, but the memory limit is ",
+             static_cast<double>(options.memory_limit) / (1 << 20), " MiB");
 }
 
 /// The refinements that make holes.

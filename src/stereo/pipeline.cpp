@@ -121,8 +121,13 @@ RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) {
         gpu::Dispatcher gpu(state_->context(), pool, {"survey"});
         return stereo::match_coarsely(gpu, pair, state_->options.memory_limit);
     }();
-    return stereo::summarise(state_->device.download({match.disparities.id}), match.factor,
+    return stereo::summarise(state_->device.download({match.disparities.id}),
+                             state_->device.download({match.confidence.id}), match.factor,
                              state_->options.range);
+}
+
+RangeSurvey StereoPipeline::survey(const Image& left, const Image& right) {
+    return survey(state_->device.upload(left), state_->device.upload(right));
 }
 
 std::size_t StereoPipeline::gpu_memory_bytes() const {

@@ -46,6 +46,9 @@ void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, cons
 void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride) {
     const auto timed = gpu.scope({"speckle removal"});
     const Size size = maps.target.size;
+    // In a tiny image, a large share of it is no speckle.
+    const auto largest_speckle =
+        std::min<std::size_t>(ceil_div(removal.area, stride * stride), size.area() / 16);
     const auto labels = gpu.texture(GL_R32UI, size);
     const auto areas = gpu.texture(GL_R32UI, size);
     gpu.dispatch({
@@ -63,7 +66,7 @@ void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const 
             .resources = {reads("source", maps.source), updates("labels", labels), updates("areas", areas),
                           writes("target", maps.target)},
             .uniforms = {{"tolerance", removal.tolerance},
-                         {"largest_speckle", static_cast<unsigned>(removal.area / (stride * stride))}},
+                         {"largest_speckle", static_cast<unsigned>(largest_speckle)}},
             .extent = size,
             .tile = tile,
         });

@@ -13,6 +13,8 @@ constexpr Size largest_copy{256, 512};
 constexpr float stray_share = 0.002F;
 // Fewer matches than this share of the points say nothing.
 constexpr float least_evidence = 0.02F;
+// Below this a point is a hole, or has nothing along its row to be matched by.
+constexpr float least_confidence = 0.02F;
 constexpr std::size_t least_memory = std::size_t{12} << 20;
 constexpr int max_count = 2048;
 
@@ -50,18 +52,20 @@ CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t m
         std::max(ceil_div(size.width, largest_copy.width), ceil_div(size.height, largest_copy.height));
     const auto left = make_guide(gpu, pair.left, factor);
     const auto right = make_guide(gpu, pair.right, factor);
-    CoarseMatch match{gpu.texture(GL_R32F, left.size), factor};
+    CoarseMatch match{gpu.texture(GL_R32F, left.size), gpu.texture(GL_R32F, left.size), factor};
     estimate(gpu, coarse_options(left.size.width, memory_limit),
-             {{left, imaging::Input::colour}, {right, imaging::Input::colour}}, match.disparities, {});
+             {{left, imaging::Input::colour}, {right, imaging::Input::colour}}, match.disparities,
+             match.confidence);
     return match;
 }
 
-RangeSurvey summarise(const Image& coarse_disparities, int factor, DisparityRange searched) {
+RangeSurvey summarise(const Image& coarse_disparities, const Image& confidence, int factor,
+                      DisparityRange searched) {
     const auto slack = static_cast<float>(factor);
     std::vector<float> matches;
-    for (const float disparity : coarse_disparities.samples<float>())
-        if (is_known(disparity))
-            matches.push_back(disparity * slack);
+    for (std::size_t i = 0; i < confidence.size().area(); ++i)
+        if (confidence.samples<float>()[i] > least_confidence)
+            matches.push_back(coarse_disparities.samples<float>()[i] * slack);
     const auto total = static_cast<float>(matches.size());
     const float matched = total / static_cast<float>(coarse_disparities.size().area());
     if (matched < least_evidence) {

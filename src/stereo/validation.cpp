@@ -100,7 +100,7 @@ void check(const VolumeMatcher& matcher) {
     std::visit(check_choice, matcher.optimiser);
     require_range("the stride", matcher.stride, 1, 2);
     if (matcher.sparse && matcher.stride == 1)
-        refuse("sparse costs need a stride of 2");
+        refuse("sparse costs need a stride of 2; turn sparse off, which the fast preset turns on");
     if (matcher.stride > 1 && std::holds_alternative<AdaptiveAggregation>(matcher.aggregation))
         refuse("adaptive support weights (asw) need a stride of 1, since they weigh the right image's pixels "
                "too");

@@ -104,6 +104,19 @@ class RefineTest(CommandTest):
             self.succeeds(*self.REFINE, *flags)
             self.assertEqual(read_pfm("out.pfm"), self.truth)
 
+    def test_a_sparse_map_is_filled_and_not_removed_as_speckles(self):
+        write_pfm("in.pfm", [[20.0 if (x + y) % 3 == 0 else math.inf for x in range(40)] for y in range(20)])
+        self.succeeds(*self.REFINE)
+        self.assertEqual(read_pfm("out.pfm"), [[20] * 40] * 20)
+        self.assertIn("sparse", self.succeeds(*self.REFINE, "--refine", "speckle,fill").stderr)
+        write_pfm("in.pfm", [[math.inf] * 40] * 20)
+        self.refuses(*self.REFINE, saying=["in.pfm", "no known pixel"])
+
+    def test_planes_extrapolate_negative_maps(self):
+        write_pfm("in.pfm", [[x / 5 - 30 if x >= 8 else math.inf for x in range(40)]] * 20)
+        self.succeeds(*self.REFINE, "--refine", "fill,planes")
+        self.assertAlmostEqual(read_pfm("out.pfm")[10][0], -30, delta=0.5)
+
     def test_consistency_with_a_right_map(self):
         write_pfm("in.pfm", self.truth)
         write_pfm("right.pfm", [[4.0] * 11 + [9.0] * 29] * 20)

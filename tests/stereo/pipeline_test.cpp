@@ -67,9 +67,19 @@ TEST_CASE("any size gives a finite result of that size") {
         REQUIRE(disparity.size() == size);
         CHECK(all_within(disparity, 0, 23));
         CHECK(all_within(confidence, 0, 1));
-        if (size.area() > 1000)
-            CHECK(share_within(disparity, scene.truth, 1) > 0.97);
+        // Two of ten columns have no match, and one pixel has none at all.
+        if (size.area() > 1)
+            CHECK(share_within(disparity, scene.truth, 1) > (size.width > 10 ? 0.97 : 0.7));
     }
+}
+
+TEST_CASE("horizontal stripes, and a range with no rival in it, earn no confidence") {
+    const Image stripes = map_of({64, 40}, [](int, int y) { return y % 6 < 3 ? 0.2F : 0.8F; });
+    StereoOptions options;
+    CHECK(all_within(match(options, {stripes, stripes}).confidence, 0, 0));
+    CHECK(StereoPipeline(device(), options).survey(stripes, stripes).matched == 0);
+    options.range = {0, 2};
+    CHECK(all_within(match(options, wall({64, 40}, 7)).confidence, 0, 0));
 }
 
 TEST_CASE("a result does not depend on what ran before") {

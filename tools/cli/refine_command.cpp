@@ -1,4 +1,5 @@
 #include "cli/files.hpp"
+#include "cli/report.hpp"
 #include "cli/session.hpp"
 #include "cli/stereo_options.hpp"
 #include "common/text.hpp"
@@ -11,16 +12,25 @@ namespace {
 
 constexpr int max_count = 2048;
 
-/// From 0 or the least disparity, whichever is lower, to the greatest.
-int disparity_count(const Image& disparity) {
+// Below this, scattered known pixels do not join up, and would all be removed as speckles.
+constexpr double least_connected_density = 0.6;
+
+/// Spans the map and 0, and a share of that span more at each end that is not 0.
+DisparityRange span_of(const Image& disparity, float margin) {
     float low = 0;
     float high = 0;
     for (const float value : disparity.samples<float>())
         if (is_known(value)) {
-            low = std::min(low, value);
-            high = std::max(high, value);
+            low = std::min(low, value * (1 + margin));
+            high = std::max(high, value * (1 + margin));
         }
-    return static_cast<int>(std::min(std::ceil(high - low) + 1, float{max_count}));
+    low = std::floor(std::max(low, -float{max_count}));
+    return {static_cast<int>(low), static_cast<int>(std::min(std::ceil(high - low) + 1, float{max_count}))};
+}
+
+double density_of(const Image& disparity) {
+    return static_cast<double>(std::ranges::count_if(disparity.samples<float>(), is_known)) /
+           static_cast<double>(disparity.size().area());
 }
 
 StereoOptions chosen_options(const Arguments& arguments) {
@@ -65,12 +75,23 @@ void run_refine(const Arguments& arguments) {
         // As a pair with itself, for the same scaling of deep pictures that matching gets.
         picture = io::read_pair(arguments.text("IMAGE"), arguments.text("IMAGE")).first;
         disparity = read_map("DISPARITY");
+        if (density_of(disparity) == 0)
+            reject(arguments.text("DISPARITY"), " has no known pixel");
         if (arguments.has("--right"))
             right = read_map("--right");
         arguments.allow_only_if(scaled, "--scale", "disparity in a PNG or PGM");
     });
 
-    options.range.count = count ? *count : disparity_count(disparity);
+    const double density = density_of(disparity);
+    if (density < least_connected_density && options.refinement.speckle) {
+        if (arguments.has("--refine") || options.refinement.speckle != SpeckleRemoval())
+            print_warning("the map is sparse, so speckle removal may leave little of it; see --speckle-area");
+        else
+            options.refinement.speckle.reset();
+    }
+    // Planes may extrapolate beyond the map's own values.
+    options.range = span_of(disparity, options.refinement.planes ? 0.25F : 0);
+    options.range.count = count.value_or(options.range.count);
     StereoPipeline pipeline(session.device(), options);
     Image result;
     session.run_timed(
@@ -92,7 +113,8 @@ Command refine_command() {
          picture_option(),
          colours_option(),
          colour_range_option()}};
-    OptionGroup refinement = refinement_options("speckle,fill,median; with --right, consistency too", {});
+    OptionGroup refinement = refinement_options(
+        "speckle (unless the map is sparse), fill, median; with --right, consistency too", {});
     refinement.options.push_back(
         {"--disparities", "N", "The count that those shares are of [the map's span]"});
     return {"refine",

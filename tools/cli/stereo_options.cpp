@@ -16,7 +16,7 @@ constexpr int max_count = 2048;
 std::size_t parse_memory_limit(const std::string& text) {
     static const std::map<std::string, int> shifts{{"", 20},  {"M", 20},  {"MB", 20}, {"MiB", 20},
                                                    {"G", 30}, {"GB", 30}, {"GiB", 30}};
-    const std::size_t digits = std::min(text.find_first_of("MG"), text.size());
+    const std::size_t digits = std::min(text.find_first_not_of("-+.0123456789"), text.size());
     const auto shift = shifts.find(text.substr(digits));
     if (shift == shifts.end())
         reject("--memory-limit takes a number of MiB, or a size such as 512M or 2G, not '", text, "'");
@@ -68,8 +68,8 @@ std::string flags_for(DisparityRange range) {
 /// `expects_negative` is whether the user asked for negative disparities.
 void warn_of_mismatch(const RangeSurvey& survey, DisparityRange range, bool expects_negative) {
     if (survey.matched < 0.1F)
-        print_warning(
-            "few points of the two images match; they may be featureless, unrelated or not rectified");
+        print_warning("few points of the two images match; they may be featureless, unrelated, not rectified "
+                      "or too far apart");
     else if (survey.negative > 0.8F && !expects_negative)
         print_warning("the disparities are negative, so the left and right images are probably swapped");
     else if (survey.out_of_range > 0.02F)
@@ -147,8 +147,8 @@ void RangeChoice::apply(StereoPipeline& pipeline, TextureView left, TextureView 
     if (!count_) {
         options.range = fitted_to(survey);
         pipeline.set_options(options);
-        std::cerr << "parallax: found disparities " << spell(options.range) << " ("
-                  << flags_for(options.range) << ")\n";
+        std::cerr << (minimum_ ? "parallax: chose disparities " : "parallax: found disparities ")
+                  << spell(options.range) << " (" << flags_for(options.range) << ")\n";
         if (!minimum_)
             survey.out_of_range = 0;
     }

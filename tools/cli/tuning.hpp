@@ -52,7 +52,7 @@ Options tuned(Options options, const Parameters<Options>& table, const Arguments
     for (const auto& [flag, help, domain, get, set] : table)
         if (const std::optional<double> value = arguments.value<double>(flag, domain)) {
             if (!get(options))
-                reject(flag, " does not apply to the chosen method");
+                reject(flag, " does not apply to the chosen method: the other options leave its stage out");
             set(options, *value);
         }
     try {
