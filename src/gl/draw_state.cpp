@@ -10,6 +10,8 @@ std::vector<GLenum> enabled_obstacles() {
                                  GL_DEPTH_TEST,          GL_STENCIL_TEST,    GL_SAMPLE_ALPHA_TO_COVERAGE,
                                  GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK,
                                  GL_COLOR_LOGIC_OP,      GL_DITHER,          GL_FRAMEBUFFER_SRGB};
+    // NVIDIA restarts primitives in glDrawArrays too.
+    switches.insert(switches.end(), {GL_PRIMITIVE_RESTART, GL_PRIMITIVE_RESTART_FIXED_INDEX});
     for (int plane = get_integer(GL_MAX_CLIP_DISTANCES); plane-- > 0;)
         switches.push_back(GL_CLIP_DISTANCE0 + plane);
     if (is_compatibility_profile())
