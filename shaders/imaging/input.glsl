@@ -5,14 +5,15 @@
 const int encoding_grey = 0;
 const int encoding_colour = 1;
 const int encoding_srgb = 2;
+const int encoding_grey_srgb = 3;
 
 // The position must be inside the picture.
 vec3 read_colour(sampler2D picture, int encoding, ivec2 position) {
     vec3 value = texelFetch(picture, position, 0).rgb;
-    if (encoding == encoding_grey)
+    if (encoding == encoding_grey || encoding == encoding_grey_srgb)
         value = value.rrr;
     // The sampler has linearised sRGB. Undo that, so that the same bytes give the same result in any format.
-    if (encoding == encoding_srgb) {
+    if (encoding == encoding_srgb || encoding == encoding_grey_srgb) {
         vec3 curved = 1.055 * pow(value, vec3(1.0 / 2.4)) - 0.055;
         return round(255.0 * mix(curved, 12.92 * value, lessThan(value, vec3(0.0031308))));
     }

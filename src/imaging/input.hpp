@@ -11,7 +11,7 @@ namespace parallax::imaging {
 
 struct Input : gl::TextureRef {
     /// Matches the constants in input.glsl.
-    enum Encoding : int { grey = 0, colour = 1, srgb = 2 };
+    enum Encoding : int { grey = 0, colour = 1, srgb = 2, grey_srgb = 3 };
     Encoding encoding = grey;
 };
 

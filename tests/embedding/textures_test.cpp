@@ -3,6 +3,7 @@
 #include "embedding/snapshot.hpp"
 #include "support/catch.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace parallax::test {
@@ -79,6 +80,48 @@ TEST_CASE("any picture format, filter state or base level gives the same result"
     for (const Variation& variation : variations())
         check(GL_RGBA8, 0, variation, 0);
     check(GL_RGBA8, 2, untouched, 0);
+}
+
+TEST_CASE("every sRGB format is read as its stored values") {
+    const HostContext host(Profile::compatibility);
+    Device device;
+    Painter painter(device);
+    const TextureView screen = host_texture(GL_RGBA8, odd_size);
+    const Canvas canvas{.framebuffer = host_framebuffer(screen), .size = odd_size};
+    // Read as linear light, this grey would be 58.
+    constexpr std::uint8_t grey = 132;
+    const auto check = [&](GLenum format, TextureView picture) {
+        CAPTURE(format);
+        painter.draw_picture(canvas, picture);
+        const Image drawn = device.download(screen);
+        for (int channel = 0; channel < 3; ++channel)
+            CHECK(drawn.at<std::uint8_t>(1, 1, channel) == Approx(grey).margin(3));
+    };
+    const auto check_block = [&](GLenum format, const std::vector<GLubyte>& block) {
+        GLuint id = 0;
+        glCreateTextures(GL_TEXTURE_2D, 1, &id);
+        glTextureStorage2D(id, 1, format, 4, 4);
+        glCompressedTextureSubImage2D(id, 0, 0, 0, 4, 4, format, static_cast<GLsizei>(block.size()),
+                                      block.data());
+        check(format, {id});
+    };
+
+    Image flat(odd_size, 3, SampleType::u8);
+    std::ranges::fill(flat.samples<std::uint8_t>(), grey);
+    std::vector<GLenum> formats{GL_SRGB8, GL_SLUMINANCE8, GL_SLUMINANCE8_ALPHA8, GL_COMPRESSED_SRGB};
+    if (epoxy_has_gl_extension("GL_EXT_texture_sRGB_R8"))
+        formats.push_back(GL_SR8_EXT);
+    if (epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc"))
+        formats.insert(formats.end(),
+                       {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT});
+    for (const GLenum format : formats)
+        check(format, host_texture(format, odd_size, flat));
+    // Drivers need not encode these, so each is one block of a single colour.
+    check_block(GL_COMPRESSED_SRGB8_ETC2, {0x80, 0x80, 0x80, 0x02, 0, 0, 0, 0});
+    if (epoxy_has_gl_extension("GL_KHR_texture_compression_astc_ldr"))
+        check_block(
+            GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR,
+            {0xfc, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, grey, grey, grey, grey, grey, grey, 0xff, 0xff});
 }
 
 TEST_CASE("a texture that is no picture is refused by name, with no GL error") {
