@@ -149,7 +149,11 @@ PixelStoreGuard::PixelStoreGuard(Direction direction, GLuint buffer)
     : buffer_(direction == Direction::pack ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER,
               direction == Direction::pack ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING,
               buffer),
-      names_(names_for(direction)) {
+      names_(names_for(direction)),
+      was_inverting_(direction == Direction::pack && epoxy_has_gl_extension("GL_MESA_pack_invert") &&
+                     get_integer(GL_PACK_INVERT_MESA) != 0) {
+    if (was_inverting_)
+        glPixelStorei(GL_PACK_INVERT_MESA, GL_FALSE);
     for (std::size_t i = 0; i < names_.size(); ++i) {
         const bool is_alignment = i == 0;
         saved_[i] = get_integer(names_[i]);
@@ -160,6 +164,8 @@ PixelStoreGuard::PixelStoreGuard(Direction direction, GLuint buffer)
 PixelStoreGuard::~PixelStoreGuard() {
     for (std::size_t i = 0; i < names_.size(); ++i)
         glPixelStorei(names_[i], saved_[i]);
+    if (was_inverting_)
+        glPixelStorei(GL_PACK_INVERT_MESA, GL_TRUE);
 }
 
 } // namespace parallax::gl

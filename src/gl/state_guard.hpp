@@ -96,6 +96,8 @@ private:
     PixelTransferGuard unchanged_values_;
     const Names& names_;
     std::array<GLint, 7> saved_{};
+    /// GL_MESA_pack_invert was turning rows upside down.
+    bool was_inverting_;
 };
 
 } // namespace parallax::gl

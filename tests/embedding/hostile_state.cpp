@@ -75,6 +75,8 @@ void upset_pixel_transfers() {
           GL_PACK_SKIP_IMAGES, GL_UNPACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES,
           GL_PACK_LSB_FIRST, GL_UNPACK_LSB_FIRST})
         glPixelStorei(name, 1);
+    if (epoxy_has_gl_extension("GL_MESA_pack_invert"))
+        glPixelStorei(GL_PACK_INVERT_MESA, GL_TRUE);
     glClampColor(GL_CLAMP_READ_COLOR, GL_TRUE);
 }
 

@@ -92,6 +92,8 @@ void record_subroutines(Snapshot& snapshot) {
 
 Snapshot take_snapshot(const std::vector<TextureView>& textures) {
     Snapshot snapshot;
+    if (epoxy_has_gl_extension("GL_MESA_pack_invert"))
+        snapshot["GL_PACK_INVERT_MESA"].push_back(gl::get_integer(GL_PACK_INVERT_MESA));
     record(snapshot,
            NAMED(GL_CURRENT_PROGRAM, GL_PROGRAM_PIPELINE_BINDING, GL_VERTEX_ARRAY_BINDING, GL_ACTIVE_TEXTURE,
                  GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_RENDERBUFFER_BINDING,
