@@ -5,6 +5,9 @@
 #include "gpu/context.hpp"
 #include "support/catch.hpp"
 
+#include <parallax/camera.hpp>
+#include <parallax/video.hpp>
+
 #include <functional>
 
 namespace parallax::test {
@@ -23,7 +26,7 @@ struct Stage {
     }
 
     Snapshot snapshot() const {
-        return take_snapshot({first, second, flow, backward, disparity, confidence, screen});
+        return take_snapshot({first, second, flow, backward, disparity, confidence, picture, screen});
     }
 
     TextureView first = host_texture(GL_RGB8, odd_size, scene(odd_size, 2, 3));
@@ -32,6 +35,7 @@ struct Stage {
     TextureView backward = host_texture(GL_RG32F, odd_size);
     TextureView disparity = host_texture(GL_R32F, odd_size);
     TextureView confidence = host_texture(GL_R32F, odd_size);
+    TextureView picture = host_texture(GL_RGBA8, odd_size);
     TextureView screen = host_texture(GL_SRGB8_ALPHA8, odd_size);
     Canvas canvas{.framebuffer = host_framebuffer(screen), .size = odd_size};
 };
@@ -85,6 +89,21 @@ std::map<std::string, Image> use_everything(const Stage& stage, const std::funct
     CHECK(download.ready());
     results["late flow"] = download.image();
     CHECK(device.collect_timings().size() == 4);
+
+    Rectifier(device, {.ideal = {.cx = 1.5, .cy = -2}}, odd_size, odd_size).run(stage.first, stage.picture);
+    keep("rectified picture", stage.picture);
+
+    FrameInterpolator interpolator(device, FlowOptions(Preset::fast));
+    for (const TextureView frame : {stage.first, stage.second}) {
+        interpolator.push(frame);
+        check();
+    }
+    interpolator.render(0.5, stage.picture);
+    keep("interpolated picture", stage.picture);
+    CHECK(!interpolator.is_cut_after(0));
+    check();
+    CHECK(!CutDetector(device).is_cut(stage.first, stage.second, stage.flow));
+    check();
     return results;
 }
 
