@@ -1,8 +1,10 @@
 // The library's foothold in an OpenGL context.
 //
-// Ownership: a Device owns its compiled shaders and timer queries, and shares them with the pipelines made
-// from it, which may outlive it. The context stays the caller's and must outlive them all.
+// Ownership: a Device is a shared handle to compiled shaders and timer queries. Its copies share them, and
+// so do the pipelines made from it, which may outlive it. The context stays the caller's and must outlive
+// them all.
 // Threading: use and destroy a Device and everything made from it only while its context is current.
+// Otherwise calls throw Error::Kind::context, and destructors leave their GL objects to the context.
 // Devices in different contexts share nothing and may work on different threads.
 // Host state: every call leaves the context's state as it found it, also when it throws. Conditional
 // rendering must be off, and transform feedback off or paused.
@@ -48,6 +50,9 @@ class PARALLAX_API Device {
 public:
     /// Adopts the current context. Throws if there is none, or if it is not desktop OpenGL 4.5 or later.
     explicit Device(const DeviceOptions& options = {});
+    /// A move copies too, so no Device is ever empty.
+    Device(const Device& other) = default;
+    Device& operator=(const Device& other) = default;
 
     const DeviceInfo& info() const;
 

@@ -13,7 +13,7 @@ class PARALLAX_API Error : public std::runtime_error {
 public:
     enum class Kind {
         invalid_argument, ///< An option, image or texture that the call cannot take.
-        context,          ///< No OpenGL 4.5 context, or one in a state that forbids the call.
+        context,          ///< No OpenGL 4.5 context, the wrong one, or one whose state forbids the call.
         out_of_memory,    ///< The GPU refused an allocation, or a limit does not allow it.
         file,             ///< A file that cannot be read, understood or written.
         internal,         ///< A fault of parallax or of the driver.

@@ -113,6 +113,7 @@ public:
 
 private:
     struct State;
+    State& state() const;
     std::unique_ptr<State> state_;
 };
 

@@ -29,6 +29,8 @@ public:
 
     Size size() const;
     TextureView view() const;
+    /// A view does not keep its Texture alive. That of a temporary, such as `device.upload(image)`, serves as
+    /// an argument but must not be stored: OpenGL will give its name to another texture.
     operator TextureView() const { return view(); }
 
 private:

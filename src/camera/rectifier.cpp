@@ -28,6 +28,7 @@ Rectifier::State& Rectifier::state() const {
 }
 
 void Rectifier::run(TextureView raw, TextureView target) {
+    gpu::require_current(state().device);
     const imaging::Input input = imaging::inspect_input(raw, "the raw picture");
     if (input.size != state().raw_size)
         refuse("the calibration is for pictures of ", state().raw_size, ", not ", input.size);

@@ -70,7 +70,7 @@ struct FlowPipeline::State {
 
 FlowPipeline::FlowPipeline(Device& device, const FlowOptions& options) {
     options.validate();
-    gl::require_context();
+    gpu::require_current(device);
     state_ = std::make_unique<State>(State{device, options});
 }
 
@@ -89,6 +89,7 @@ const FlowOptions& FlowPipeline::options() const {
 }
 
 void FlowPipeline::set_options(const FlowOptions& options) {
+    gpu::require_current(state().device);
     options.validate();
     if (options != state().options)
         state().release();
@@ -97,6 +98,7 @@ void FlowPipeline::set_options(const FlowOptions& options) {
 
 void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets& targets,
                        TextureView initial) {
+    gpu::require_current(state().device);
     const imaging::Input first_input = imaging::inspect_input(first, "the first image");
     const imaging::Input second_input = imaging::inspect_input(second, "the second image");
     imaging::require_same_size(first_input, second_input);
@@ -110,6 +112,7 @@ void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets&
 }
 
 bool FlowPipeline::push(TextureView frame, const FlowTargets& targets, TextureView initial) {
+    gpu::require_current(state().device);
     const imaging::Input input = imaging::inspect_input(frame, "the frame");
     const Textures textures(targets, initial, frame, {}, input.size);
 

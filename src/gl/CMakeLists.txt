@@ -1,6 +1,7 @@
 target_sources(parallax PRIVATE
     buffer.cpp
     capabilities.cpp
+    context_id.cpp
     draw_state.cpp
     framebuffer.cpp
     program.cpp

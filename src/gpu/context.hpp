@@ -2,7 +2,9 @@
 #pragma once
 
 #include "gl/capabilities.hpp"
+#include "gl/context_id.hpp"
 #include "gl/texture.hpp"
+#include "gl/workarounds.hpp"
 #include "gpu/shader_library.hpp"
 #include "gpu/timer.hpp"
 
@@ -22,6 +24,7 @@ public:
 
     /// Tests lower these to reach the paths that only large inputs would.
     gl::Capabilities capabilities;
+    gl::ContextId id = gl::ContextId::current();
     ShaderLibrary shaders;
     Timer timer;
     gl::Sampler nearest{GL_NEAREST};
@@ -29,5 +32,10 @@ public:
     /// For tests: see Pool::set_poisoning.
     bool poison_scratch = false;
 };
+
+/// The first step of each public call that uses OpenGL, before any name is looked up.
+inline void require_current(const Device& device) {
+    Context::of(device)->id.require_current();
+}
 
 } // namespace parallax::gpu

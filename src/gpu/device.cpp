@@ -15,12 +15,12 @@ void Device::set_timing(TimingDetail detail) {
 }
 
 std::vector<Timing> Device::collect_timings() {
-    gl::require_context();
+    context_->id.require_current();
     return context_->timer.collect();
 }
 
-void Device::finish() { // NOLINT(readability-convert-member-functions-to-static): it acts on this context
-    gl::require_context();
+void Device::finish() {
+    context_->id.require_current();
     glFinish();
 }
 

@@ -1,6 +1,7 @@
 #include "gpu/host_texture.hpp"
 
 #include "core/fail.hpp"
+#include "gl/workarounds.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -23,7 +24,6 @@ int base_level(GLuint texture) {
 } // namespace
 
 gl::TextureRef inspect_texture(TextureView view, std::string_view role) {
-    gl::require_context();
     if (!glIsTexture(view.id))
         refuse(role, " (name ", view.id, ") is not a texture in the current context");
     if (gl::workaround::texture_target(view.id) != GL_TEXTURE_2D)

@@ -78,6 +78,7 @@ struct Download::State {
     Layout layout;
     gl::Buffer buffer;
     gl::Fence fence;
+    gl::ContextId context;
 };
 
 Download::Download(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -88,7 +89,7 @@ Download::~Download() = default;
 const Download::State& Download::state() const {
     if (!state_)
         refuse("this Download has been moved from");
-    gl::require_context();
+    state_->context.require_current();
     return *state_;
 }
 
@@ -97,16 +98,15 @@ bool Download::ready() const {
 }
 
 Image Download::image() const {
-    const auto& [layout, buffer, fence] = state();
+    const auto& [layout, buffer, fence, context] = state();
     Image image(layout.size, layout.channels, layout.type);
     glGetNamedBufferSubData(buffer.ref().id, 0, static_cast<GLsizeiptr>(layout.bytes()),
                             image.bytes().data());
     return image;
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the context
 Texture Device::create_texture(Size size, int channels, SampleType type) {
-    gl::require_context();
+    context_->id.require_current();
     const int limit = info().max_texture_size;
     if (size.width < 1 || size.height < 1 || size.width > limit || size.height > limit)
         refuse("an image must be from 1 to ", limit, " pixels a side on this GPU, not ", size);
@@ -123,8 +123,8 @@ Texture Device::upload(const Image& image) {
     return texture;
 }
 
-// NOLINTBEGIN(readability-convert-member-functions-to-static): they act on this Device's context
 void Device::upload(const Image& image, TextureView texture) {
+    context_->id.require_current();
     const gl::TextureRef target = gpu::inspect_texture(texture, "the upload's target");
     const Layout held = layout_of(target);
     if (held.size != image.size() || held.channels != image.channels())
@@ -143,6 +143,7 @@ Image Device::download(TextureView texture) {
 }
 
 void Device::download(TextureView texture, Image& image) {
+    context_->id.require_current();
     const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
     const Layout layout = layout_of(source);
     if (image.size() != layout.size || image.channels() != layout.channels || image.type() != layout.type)
@@ -151,12 +152,13 @@ void Device::download(TextureView texture, Image& image) {
 }
 
 Download Device::start_download(TextureView texture) {
+    context_->id.require_current();
     const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
     const Layout layout = layout_of(source);
     gl::Buffer buffer(layout.bytes(), GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT);
     read_texture(source, layout, buffer.ref().id, nullptr);
-    return Download(std::make_unique<Download::State>(Download::State{layout, std::move(buffer), {}}));
+    return Download(
+        std::make_unique<Download::State>(Download::State{layout, std::move(buffer), {}, context_->id}));
 }
-// NOLINTEND(readability-convert-member-functions-to-static)
 
 } // namespace parallax

@@ -129,7 +129,7 @@ private:
 };
 
 Painter::Painter(Device& device) {
-    gl::require_context();
+    gpu::require_current(device);
     state_ = std::make_unique<State>(State{{}, device});
 }
 
@@ -144,6 +144,7 @@ Painter::State& Painter::state() const {
 }
 
 void Painter::draw_picture(const Canvas& canvas, TextureView picture) {
+    gpu::require_current(state().device);
     const imaging::Input input = imaging::inspect_input(picture, "the picture");
     const State::Drawing drawing(state(), State::picture, canvas, input);
     glUniform1i(drawing.uniform("encoding"), input.encoding);
@@ -151,6 +152,7 @@ void Painter::draw_picture(const Canvas& canvas, TextureView picture) {
 }
 
 void Painter::draw_flow(const Canvas& canvas, TextureView flow, float full_motion) {
+    gpu::require_current(state().device);
     if (!(full_motion > 0))
         refuse("the motion at full colour must be above 0, not ", full_motion);
     State::Drawing(state(), State::flow, canvas, inspect_result(flow, "the flow", 2))
@@ -158,6 +160,7 @@ void Painter::draw_flow(const Canvas& canvas, TextureView flow, float full_motio
 }
 
 void Painter::draw_arrows(const Canvas& canvas, TextureView flow, const ArrowStyle& style) {
+    gpu::require_current(state().device);
     require_range("the arrows' spacing", style.spacing, 4.0F, 1024.0F);
     require_range("the arrows' scale", style.scale, std::numeric_limits<float>::min(), 1000.0F);
     for (const float level : style.colour)
@@ -177,6 +180,7 @@ void Painter::draw_arrows(const Canvas& canvas, TextureView flow, const ArrowSty
 }
 
 void Painter::draw_disparity(const Canvas& canvas, TextureView disparity, float low, float high) {
+    gpu::require_current(state().device);
     if (!(low < high) || !is_known(high - low))
         refuse("a colour range must be finite and rise, not run from ", low, " to ", high);
     State::Drawing(state(), State::scalar, canvas, inspect_result(disparity, "the disparity", 1))
@@ -184,6 +188,7 @@ void Painter::draw_disparity(const Canvas& canvas, TextureView disparity, float 
 }
 
 void Painter::draw_confidence(const Canvas& canvas, TextureView confidence) {
+    gpu::require_current(state().device);
     State::Drawing(state(), State::scalar, canvas, inspect_result(confidence, "the confidence", 1))
         .fill_with_ramp(grey_ramp, 0, 1);
 }

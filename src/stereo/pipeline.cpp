@@ -35,24 +35,33 @@ struct StereoPipeline::State {
 StereoPipeline::StereoPipeline(Device& device, const StereoOptions& options)
     : state_(std::make_unique<State>(State{device, options})) {
     options.validate();
+    gpu::require_current(device);
 }
 
 StereoPipeline::StereoPipeline(StereoPipeline&& other) noexcept = default;
 StereoPipeline& StereoPipeline::operator=(StereoPipeline&& other) noexcept = default;
 StereoPipeline::~StereoPipeline() = default;
 
+StereoPipeline::State& StereoPipeline::state() const {
+    if (!state_)
+        refuse("this StereoPipeline has been moved from");
+    return *state_;
+}
+
 const StereoOptions& StereoPipeline::options() const {
-    return state_->options;
+    return state().options;
 }
 
 void StereoPipeline::set_options(const StereoOptions& options) {
+    gpu::require_current(state().device);
     options.validate();
-    if (options != state_->options)
-        state_->pool.release();
-    state_->options = options;
+    if (options != state().options)
+        state().pool.release();
+    state().options = options;
 }
 
 void StereoPipeline::run(TextureView left, TextureView right, const StereoTargets& targets) {
+    gpu::require_current(state().device);
     const stereo::Pair pair = inspect_pair(left, right);
     const Size size = pair.left.size;
     const auto disparity_target =
@@ -61,16 +70,16 @@ void StereoPipeline::run(TextureView left, TextureView right, const StereoTarget
         gpu::inspect_optional_texture(targets.confidence, "the confidence target", GL_R32F, size);
     gpu::require_distinct({targets.disparity, targets.confidence}, {left, right});
 
-    gpu::Dispatcher gpu(state_->context(), state_->pool_for(size), {.text = "stereo", .size = size});
+    gpu::Dispatcher gpu(state().context(), state().pool_for(size), {.text = "stereo", .size = size});
     const gpu::Output disparity(gpu, disparity_target);
     const gpu::Output confidence(gpu, confidence_target);
-    stereo::estimate(gpu, state_->options, pair, disparity, confidence);
+    stereo::estimate(gpu, state().options, pair, disparity, confidence);
     disparity.deliver(gpu);
     confidence.deliver(gpu);
 }
 
 StereoImages StereoPipeline::run(const Image& left, const Image& right, const StereoRequest& request) {
-    Device& device = state_->device;
+    Device& device = state().device;
     const Texture left_texture = device.upload(left);
     const Texture right_texture = device.upload(right);
     const Texture disparity = device.create_texture(left.size(), 1, SampleType::f32);
@@ -82,7 +91,8 @@ StereoImages StereoPipeline::run(const Image& left, const Image& right, const St
 
 void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView target,
                             TextureView right_disparity) {
-    const Refinement& refinement = state_->options.refinement;
+    gpu::require_current(state().device);
+    const Refinement& refinement = state().options.refinement;
     if (refinement == Refinement())
         refuse("the options have no refinement to apply");
     if (refinement.consistency && !right_disparity)
@@ -97,14 +107,14 @@ void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView
     const auto refined_target = gpu::inspect_texture(target, "the target", GL_R32F, size);
     gpu::require_distinct({target}, {disparity, left, right_disparity});
 
-    gpu::Dispatcher gpu(state_->context(), state_->pool_for(size), {.text = "refinement", .size = size});
+    gpu::Dispatcher gpu(state().context(), state().pool_for(size), {.text = "refinement", .size = size});
     const gpu::Output refined(gpu, refined_target);
-    stereo::refine(gpu, state_->options, source, picture, right_view, refined);
+    stereo::refine(gpu, state().options, source, picture, right_view, refined);
     refined.deliver(gpu);
 }
 
 Image StereoPipeline::refine(const Image& disparity, const Image& left, const Image* right_disparity) {
-    Device& device = state_->device;
+    Device& device = state().device;
     const Texture source = device.upload(disparity);
     const Texture picture = device.upload(left);
     const Texture right_view = right_disparity ? device.upload(*right_disparity) : Texture();
@@ -114,24 +124,25 @@ Image StereoPipeline::refine(const Image& disparity, const Image& left, const Im
 }
 
 RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) {
+    gpu::require_current(state().device);
     const stereo::Pair pair = inspect_pair(left, right);
     // A pool of its own, since a survey is rare and its scratch is of no use to a run.
     gpu::Pool pool;
     const stereo::CoarseMatch match = [&] {
-        gpu::Dispatcher gpu(state_->context(), pool, {"survey"});
-        return stereo::match_coarsely(gpu, pair, state_->options.memory_limit);
+        gpu::Dispatcher gpu(state().context(), pool, {"survey"});
+        return stereo::match_coarsely(gpu, pair, state().options.memory_limit);
     }();
-    return stereo::summarise(state_->device.download({match.disparities.id}),
-                             state_->device.download({match.confidence.id}), match.factor,
-                             state_->options.range);
+    return stereo::summarise(state().device.download({match.disparities.id}),
+                             state().device.download({match.confidence.id}), match.factor,
+                             state().options.range);
 }
 
 RangeSurvey StereoPipeline::survey(const Image& left, const Image& right) {
-    return survey(state_->device.upload(left), state_->device.upload(right));
+    return survey(state().device.upload(left), state().device.upload(right));
 }
 
 std::size_t StereoPipeline::gpu_memory_bytes() const {
-    return state_->pool.bytes();
+    return state().pool.bytes();
 }
 
 } // namespace parallax

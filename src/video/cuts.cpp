@@ -34,7 +34,9 @@ struct CutDetector::State {
     gpu::Pool pool;
 };
 
-CutDetector::CutDetector(Device& device) : state_(std::make_unique<State>(State{device})) {}
+CutDetector::CutDetector(Device& device) : state_(std::make_unique<State>(State{device})) {
+    gpu::require_current(device);
+}
 CutDetector::CutDetector(CutDetector&&) noexcept = default;
 CutDetector& CutDetector::operator=(CutDetector&&) noexcept = default;
 CutDetector::~CutDetector() = default;
@@ -42,6 +44,7 @@ CutDetector::~CutDetector() = default;
 bool CutDetector::is_cut(TextureView first, TextureView second, TextureView flow) {
     if (!state_)
         refuse("this CutDetector has been moved from");
+    gpu::require_current(state_->device);
     const imaging::Input first_input = imaging::inspect_input(first, "the first frame");
     const imaging::Input second_input = imaging::inspect_input(second, "the second frame");
     imaging::require_same_size(first_input, second_input);

@@ -72,6 +72,7 @@ FrameInterpolator::State& FrameInterpolator::state() const {
 
 void FrameInterpolator::push(TextureView frame, float white) {
     State& self = state();
+    gpu::require_current(self.device);
     const imaging::Input input = imaging::inspect_input(frame, "the frame");
     require_range("white", white, 1e-6F, 1e6F);
     if (!self.frames.empty())
@@ -108,6 +109,7 @@ void FrameInterpolator::restart() {
 
 void FrameInterpolator::render(double time, TextureView target) {
     State& self = state();
+    gpu::require_current(self.device);
     const std::size_t at = self.interval_at(time);
     const gl::TextureRef checked = imaging::inspect_picture_target(target, self.size);
     const HeldFrame& first = self.frames[at];

@@ -53,9 +53,10 @@ parallax::TextureView waves(float shift) {
     return {texture};
 }
 
-std::string refusal_to_go_headless() {
+template <class Call>
+std::string refusal_of(Call call) {
     try {
-        const parallax::HeadlessContext context;
+        call();
     } catch (const parallax::Error& error) {
         return error.what();
     }
@@ -66,10 +67,11 @@ std::string refusal_to_go_headless() {
 
 int main(int argc, char** argv) try {
     expect(argc == 3, "there are two arguments");
-    (argv[1] == std::string_view("sdl") ? open_with_sdl
-                                        : open_with_glfw)(argv[2] == std::string_view("core"));
+    const auto open = argv[1] == std::string_view("sdl") ? open_with_sdl : open_with_glfw;
+    open(argv[2] == std::string_view("core"));
     expect(glewInit() == GLEW_OK, "GLEW loads");
-    expect(refusal_to_go_headless().starts_with("a GLX context"), "a second kind of context is refused");
+    expect(refusal_of([] { const parallax::HeadlessContext context; }).starts_with("a GLX context"),
+           "a second kind of context is refused");
     // These matter only where there are several samples a pixel.
     glEnable(GL_SAMPLE_COVERAGE);
     glSampleCoverage(0, GL_FALSE);
@@ -87,6 +89,10 @@ int main(int argc, char** argv) try {
     glReadPixels(16, 13, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, colour.data());
     expect(colour[0] < 10 && colour[1] > 150 && colour[2] > 245, "the window shows that as sky blue");
     expect(glGetError() == GL_NO_ERROR, "there is no GL error");
+
+    open(true);
+    expect(refusal_of([&] { device.finish(); }).starts_with("another OpenGL context"),
+           "a second window's context is told from the first");
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
