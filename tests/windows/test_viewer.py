@@ -125,6 +125,8 @@ class ViewerTest(DesktopTest):
         for number, shift in (8, 0), (9, 3), (10, 0):
             write_scene(f"clip/{number}.png", shift)
         Path("clip/11.png").write_text("not a picture")
+        for name in "clip/8.flo", "clip/9.npy":
+            Path(name).write_text("not a frame")
         self.open("flow", "clip", "--preset", "fast", "-o", "clip/10.png")
         self.do("key Right")
         self.see("leftward", centre_is((0, 209, 255), 90))
@@ -155,10 +157,21 @@ class ViewerTest(DesktopTest):
         self.see("stereo-warped", shows_scene(5, 20))
         self.assertNotEqual(self.assert_saves_what_its_command_makes(), before)
 
+    def test_a_held_key_saves_once(self):
+        write_scene("a.png", 0)
+        self.open("flow", "a.png", "a.png", "--preset", "fast")
+        self.command()
+        self.do("keydown s sleep 1.5 keyup s")
+        self.assertIn("flow-1.flo", self.read_line(self.viewer))
+        self.command()
+        self.assertEqual(list(Path().glob("*.flo")), [Path("flow-1.flo")])
+
     def test_refusals_are_one_line(self):
         write_scene("a.png", 0)
         for words, cause in [(["flow", "a.png"], "two pictures"),
                              (["flow", "a.png", "absent.png"], "absent.png"),
+                             (["flow", "absent"], "absent: no such file"),
+                             (["stereo", "absent", "."], "absent: no such file"),
                              (["stereo", "a.png", "a.png", "--paths", 5], "--paths")]:
             result = self.run_program("parallax-view", *words)
             self.assertEqual((result.returncode, result.stderr.count("\n")), (1, 1), result.stderr)

@@ -11,12 +11,18 @@
 namespace parallax::tools {
 namespace {
 
-/// The file itself, or a folder's pictures and data in natural order: 9 before 10.
-std::vector<std::string> files_at(const std::string& path) {
+enum class Holding { pictures, truth };
+
+/// The file itself, or a folder's files of that kind in natural order: 9 before 10.
+std::vector<std::string> files_at(const std::string& path, Holding holding = Holding::pictures) {
+    if (!std::filesystem::exists(path))
+        reject(path, ": no such file or folder");
     if (!std::filesystem::is_directory(path))
         return {path};
-    static const std::set<std::string> readable{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp",
-                                                ".pgm", ".ppm", ".pfm",  ".flo", ".npy"};
+    std::set<std::string> readable{".png", ".jpg", ".jpeg", ".tif", ".tiff",
+                                   ".bmp", ".pgm", ".ppm",  ".pnm", ".pfm"};
+    if (holding == Holding::truth)
+        readable.insert({".flo", ".npy"});
     std::vector<std::string> files;
     for (const auto& entry : std::filesystem::directory_iterator(path)) {
         std::string extension = entry.path().extension();
@@ -25,7 +31,7 @@ std::vector<std::string> files_at(const std::string& path) {
             files.push_back(entry.path());
     }
     if (files.empty())
-        reject(path, ": the folder has no pictures");
+        reject(path, ": the folder has no ", holding == Holding::truth ? "ground truth" : "pictures");
     std::ranges::sort(files, [](auto& a, auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
     return files;
 }
@@ -35,7 +41,7 @@ Clip pair_up(const std::vector<std::string>& firsts, const std::vector<std::stri
     if (firsts.size() != seconds.size())
         reject("the two sides differ in their number of pictures: ", firsts.size(), " and ", seconds.size());
     const std::vector<std::string> truths = arguments.has("--truth")
-                                                ? files_at(arguments.text("--truth"))
+                                                ? files_at(arguments.text("--truth"), Holding::truth)
                                                 : std::vector<std::string>(firsts.size());
     if (truths.size() != firsts.size())
         reject("--truth needs one file for each pair: ", firsts.size(), ", not ", truths.size());

@@ -64,6 +64,7 @@ void Study::compute() {
     timing_is_stale_ = !playing;
     loaded_pair_ = wanted_pair_;
     fault.clear();
+    notice.clear();
 }
 
 void Study::time_a_run() {

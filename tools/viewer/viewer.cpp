@@ -55,7 +55,7 @@ bool Viewer::handle_events(bool wait) {
         Window::forward(event);
         quit_ |= event.type == SDL_QUIT;
         if (event.type == SDL_KEYDOWN && !ImGui::GetIO().WantTextInput)
-            handle_key(event.key.keysym.sym);
+            handle_key(event.key);
         else
             handle_mouse(event);
         // A press gets a frame of its own, so that however slow frames are, the next acts on its outcome.
@@ -65,7 +65,10 @@ bool Viewer::handle_events(bool wait) {
     return any;
 }
 
-void Viewer::handle_key(SDL_Keycode key) {
+void Viewer::handle_key(const SDL_KeyboardEvent& press) {
+    const SDL_Keycode key = press.keysym.sym;
+    if (press.repeat != 0 && key != SDLK_LEFT && key != SDLK_RIGHT)
+        return;
     if (key >= SDLK_1 && key <= (study_.result().scores ? SDLK_6 : SDLK_5))
         study_.layer = static_cast<Layer>(key - SDLK_1);
     switch (key) {

@@ -17,7 +17,7 @@ public:
 private:
     /// Returns whether there were any.
     bool handle_events(bool wait);
-    void handle_key(SDL_Keycode key);
+    void handle_key(const SDL_KeyboardEvent& press);
     void handle_mouse(const SDL_Event& event);
     /// Of the pixel under the cursor; empty if there is none.
     std::string readout() const;
