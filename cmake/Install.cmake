@@ -31,11 +31,12 @@ if(TARGET parallax_io)
     parallax_install_pkg_config(parallax_io "Pictures, flow and disparity in files"
         parallax "libjpeg libpng libtiff-4 yaml-cpp" -pthread)
 else()
-    set(without_io PATTERN io.hpp EXCLUDE)
+    set(without_io PATTERN io.hpp EXCLUDE PATTERN clip.hpp EXCLUDE PATTERN calibration.hpp EXCLUDE)
 endif()
 
 install(DIRECTORY include/parallax TYPE INCLUDE ${without_io})
 install(DIRECTORY docs/ TYPE DOC)
+install(FILES tools/examples/disparity.cpp tools/examples/live_flow.cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 configure_package_config_file(cmake/parallax-config.cmake.in parallax-config.cmake INSTALL_DESTINATION ${package_dir})
