@@ -166,6 +166,20 @@ class ViewerTest(DesktopTest):
         self.command()
         self.assertEqual(list(Path().glob("*.flo")), [Path("flow-1.flo")])
 
+    def test_the_notice_of_a_save_goes_with_its_result(self):
+        def panel(shot):
+            return shot.colours(0, 0, 400, 800)
+
+        os.mkdir("clip")
+        for number in range(3):
+            write_scene(f"clip/{number}.png", number)
+        self.open("flow", "clip", "--preset", "fast", "-o", "out.flo")
+        before = panel(self.see("unsaved", lambda shot: (255, 255, 255) in shot.colours(*TIMING)))
+        self.do("key s")
+        self.see("saved", lambda shot: panel(shot) != before)
+        self.do("key Right Left")
+        self.see("recomputed", lambda shot: panel(shot) == before)
+
     def test_refusals_are_one_line(self):
         write_scene("a.png", 0)
         for words, cause in [(["flow", "a.png"], "two pictures"),
