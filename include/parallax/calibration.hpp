@@ -29,6 +29,9 @@ struct Calibration {
     std::optional<Size> scaled_from;
     /// The KITTI cameras that were chosen: 0 or 2 for the left one.
     std::optional<int> kitti_camera;
+    /// The files have only R and T, so the ideal cameras are `make_stereo_rig`'s choice. Pictures that
+    /// another program has rectified need not fit them.
+    bool rectification_derived = false;
 };
 
 /// OpenCV's YAML in one or more files, a pair of ROS camera_info files, Middlebury's calib.txt, or either of

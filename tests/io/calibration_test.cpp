@@ -139,6 +139,15 @@ TEST_CASE("a calibration follows its pictures to another scale, but not to anoth
     CHECK_THROWS_WITH(calibration_of(layouts()[0], {{639, 480}}), mentions("639x480"));
 }
 
+TEST_CASE("what is nested under an unknown key is no entry") {
+    const std::string rig = layouts()[5][0];
+    for (const std::string& children : Texts{"", "   rows: 6\n\n", "   T:\n      data: [1, 2, 3]\n"}) {
+        const std::string board = "board:\n" + children + "   width: 9\n   height: 6\n";
+        for (const std::string& text : {rig + board, replaced(rig, "M2:", board + "M2:")})
+            CHECK(calibration_of({text}).rig.baseline == Approx(0.25));
+    }
+}
+
 TEST_CASE("what is ambiguous in a calibration is refused with its line") {
     const auto edited = [](int layout, const std::string& from, const std::string& to) {
         Texts texts = layouts()[layout];
@@ -153,6 +162,8 @@ TEST_CASE("what is ambiguous in a calibration is refused with its line") {
     CHECK_THROWS_WITH(edited(3, "plumb_bob", "other"), mentions("line 8") && mentions("'other'"));
     CHECK_THROWS_WITH(edited(3, "1., 0", "2., 0"), mentions("line 13") && mentions("not a rotation"));
     CHECK_THROWS_WITH(edited(5, "0, 0, 0, 0, 0", "0, 0, 0, 0"), mentions("line 8") && mentions("fisheye"));
+    CHECK_THROWS_WITH(calibration_of({layouts()[5][0] + "   data: [-5, 0, 0]\n"}),
+                      mentions("line 29: T differs"));
     CHECK_THROWS_WITH(calibration_of({layouts()[3][0]}), mentions("one camera"));
     CHECK_THROWS_WITH(calibration_of({layouts()[4][1]}), mentions("no M1"));
 }

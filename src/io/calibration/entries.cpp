@@ -22,14 +22,19 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(spaces) + 1);
 }
 
-Lines trimmed_lines(std::string_view text) {
+Lines lines_of(std::string_view text) {
     Lines lines;
     while (!text.empty()) {
         const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        lines.push_back(trimmed(text.substr(0, end)));
+        lines.push_back(text.substr(0, end));
         text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
     }
     return lines;
+}
+
+/// Or a comment.
+bool is_blank(std::string_view line) {
+    return trimmed(line).empty() || trimmed(line).starts_with('#');
 }
 
 /// The key and the value; both are empty if the line has no `separator`.
@@ -60,7 +65,7 @@ std::vector<Entry> plain_entries(const std::string& name, const Lines& lines, ch
     constexpr std::string_view between = " \t[];";
     std::vector<Entry> entries;
     for (std::size_t i = 0; i < lines.size(); ++i) {
-        if (lines[i].empty() || lines[i].starts_with('#'))
+        if (is_blank(lines[i]))
             continue;
         const auto [key, value] = split_at(lines[i], separator);
         if (key.empty())
@@ -76,22 +81,47 @@ std::vector<Entry> plain_entries(const std::string& name, const Lines& lines, ch
     return entries;
 }
 
-/// These files nest nothing but matrices, so a line's key says how deep it is, whatever stray spaces it has.
+bool is_matrix_member(std::string_view key) {
+    return key == "rows" || key == "cols" || key == "dt" || key == "data";
+}
+
+/// Blanks what is indented under a key that opens neither a matrix nor a list of numbers, so that the width
+/// of a chessboard, say, is not taken for the pictures'.
+Lines without_other_mappings(Lines lines) {
+    const auto indent = [&](std::size_t i) { return lines[i].find_first_not_of(spaces); };
+    for (std::size_t parent = 0; parent < lines.size(); ++parent) {
+        const auto [name, value] = split_at(lines[parent], ':');
+        if (is_blank(lines[parent]) || name.empty() || is_matrix_member(name) || !is_blank(value))
+            continue;
+        bool is_other = false;
+        std::size_t end = parent + 1;
+        for (; end < lines.size() && (is_blank(lines[end]) || indent(end) > indent(parent)); ++end) {
+            if (is_other || is_blank(lines[end]))
+                continue;
+            const std::string_view key = split_at(lines[end], ':').first;
+            if (key.empty() || key == "data")
+                break;
+            is_other = !is_matrix_member(key);
+        }
+        for (; is_other && parent + 1 < end; ++parent)
+            lines[parent + 1] = {};
+    }
+    return lines;
+}
+
+/// With nothing nested but matrices, a line's key says how deep it is, whatever stray spaces it has.
 /// OpenCV's "%YAML:1.0" is not YAML, and goes. Every line keeps its number.
 std::string reindented(const Lines& lines) {
-    constexpr std::array<std::string_view, 4> members{"rows", "cols", "dt", "data"};
     std::string text;
-    for (const std::string_view line : lines) {
+    for (const std::string_view indented : without_other_mappings(lines)) {
+        const std::string_view line = trimmed(indented);
         const auto [key, value] = split_at(line, ':');
         if (line.starts_with('%') || line.starts_with('#') || line == "---" || line == "...")
             text += '\n';
         else if (key.empty() || key.starts_with('-'))
             text.append("    ").append(line) += '\n';
         else
-            text.append(std::ranges::count(members, key) ? "  " : "")
-                .append(key)
-                .append(": ")
-                .append(value) += '\n';
+            text.append(is_matrix_member(key) ? "  " : "").append(key).append(": ").append(value) += '\n';
     }
     return text;
 }
@@ -119,6 +149,15 @@ std::vector<Entry> yaml_entries(const std::string& name, const Lines& lines) {
         for (const auto& member : root) {
             entries.push_back({member.first.Scalar(), {}, place_of(name, member.first.Mark().line)});
             collect_words(member.second, entries.back().words);
+            if (!member.second.IsMap())
+                continue;
+            // Further data counts as a second entry, which `find` refuses if it differs.
+            int seen = 0;
+            for (const auto& part : member.second)
+                if (part.first.Scalar() == "data" && ++seen > 1) {
+                    entries.push_back({member.first.Scalar(), {}, place_of(name, part.first.Mark().line)});
+                    collect_words(part.second, entries.back().words);
+                }
         }
     } catch (const YAML::Exception& error) {
         fail(Error::Kind::file, place_of(name, std::max(error.mark.line, 0)),
@@ -179,7 +218,7 @@ Entries parse_entries(const std::string& name, std::string_view bytes) {
         bytes.remove_prefix(byte_order_mark.size());
     if (bytes.starts_with("<?xml"))
         fail_file(name, "XML is not read; have OpenCV save the calibration as .yml");
-    const Lines lines = trimmed_lines(bytes);
+    const Lines lines = lines_of(bytes);
     if (std::ranges::any_of(lines, is_middlebury_line))
         return {name, Entries::Layout::middlebury, plain_entries(name, lines, '=')};
     if (std::ranges::any_of(lines, is_kitti_line))

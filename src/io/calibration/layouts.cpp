@@ -209,7 +209,7 @@ Calibration read_opencv(const Entries& file, const CalibrationRequest& request) 
         StereoRig rig =
             make_stereo_rig(left, right, rotation, {t[0], t[1], t[2]}, size.area() ? size : request.size);
         rig.raw_size = rig.rectified_size = size;
-        return {rig};
+        return {.rig = rig, .rectification_derived = true};
     } catch (const Error& error) {
         translation.reject("cannot be used: ", error.what());
     }
