@@ -64,12 +64,15 @@ public:
     ~ClipReader();
 
     const VideoFormat& format() const;
-    /// A video's is an estimate, and a pipe has none.
+    /// A pipe has none.
     std::optional<std::size_t> frame_count() const;
+    /// True for pictures and a plain YUV4MPEG file. Another video's count is an estimate.
+    bool frame_count_is_exact() const;
     /// The files that it reads.
     const std::vector<std::filesystem::path>& files() const;
 
-    /// Nothing at the end, or once `stop` is requested while it waits for a pipe.
+    /// Nothing at the end, or once `stop` is requested while it waits for a pipe. Throws at the end of a
+    /// video that is damaged and shorter than it claims.
     std::optional<Frame> next(const std::stop_token& stop = {});
     /// ffmpeg's first complaint about a video that it went on to decode, and about where; else empty.
     std::string damage() const;

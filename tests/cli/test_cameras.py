@@ -84,6 +84,22 @@ class CameraTest(CommandTest):
         result = self.succeeds("stereo", "r.pgm", "l.pgm", *STEREO[3:], "--calibration", "calib.txt",
                                "--depth", "z.pfm")
         self.assertIn("swapped", result.stderr)
+        for pair, swapped in ((("r.pgm", "l.pgm"), True), (("l.pgm", "r.pgm"), False)):
+            result = self.succeeds("rectify", *pair, "--calibration", "calib.txt")
+            self.assertEqual("swapped" in result.stderr, swapped)
+
+    def test_depth_of_a_rectified_pair_from_r_and_t_gets_a_warning(self):
+        command = (*STEREO, "--calibration", "rig.yml")
+        for flags in (("--depth", "z.pfm"), ("--cloud", "z.ply", "--rectified")):
+            self.assertIn("only R and T", self.succeeds(*command, *flags).stderr)
+        self.assertNotIn("only R and T", self.succeeds(*command, "-o", "d.pfm").stderr)
+
+    def test_rectify_refuses_clips_and_maps_of_no_warp(self):
+        self.refuses("rectify", ".", ".", "--calibration", "rig.yml", saying=["takes no clips"])
+        command = ("rectify", "l.pgm", "r.pgm", "--calibration", "rig.yml", "--left-map", "map.npy")
+        self.refuses(*command, "--rectified", saying=["--left-map", "not warped"])
+        self.assertIn("not warped", self.run_program(*command).stderr)
+        self.assertFalse(Path("map.npy").exists())
 
     def test_refusals(self):
         self.refuses(*STEREO, "--depth", "z.pfm", saying=["--depth", "--calibration"])

@@ -126,6 +126,11 @@ class FlowClipTest(ClipTest):
     def test_refusals(self):
         self.refuses("flow", "in", "-o", "out.flo", saying=["--output", "%06d.flo"])
         self.refuses("flow", "in", "-o", "in/%d.png", saying=["among the input's frames"])
+        self.refuses("flow", "in", "--picture", "a.y4m", "--frames", ":2", "--skip-existing",
+                     saying=["a.y4m", "its own name"])
+        for number in (100, 101):
+            shutil.copy(self.frames[0], f"{number}.png")
+        self.refuses("flow", "%d.png", "-o", "./%02d.png", saying=["among the input's frames"])
         self.refuses("flow", "clip.y4m", "--picture", "./clip.y4m", saying=["would overwrite an input"])
         self.refuses("flow", "in", "-o", "%d.flo", "--backward", "%d.flo", saying=["would overwrite"])
         self.refuses("flow", "in", "-o", "%d.flo", "--frames", "3:3", saying=["--frames", "takes none"])
@@ -152,6 +157,15 @@ class FlowClipTest(ClipTest):
         Path("clip.mkv").write_bytes(b"no video")
         self.refuses("flow", "clip.mkv", "-o", "%d.flo", saying=["clip.mkv", "ffmpeg cannot read it"])
 
+    @needs_ffmpeg
+    def test_a_truncated_video_is_an_error(self):
+        subprocess.run("ffmpeg -v error -i clip.y4m -c:v ffv1 clip.mkv".split(), check=True)
+        os.truncate("clip.mkv", os.path.getsize("clip.mkv") - 400)
+        result = self.run_program("flow", "clip.mkv", "-o", "out/%d.flo", *FAST)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("the last frame read is 3, of about 5", result.stderr)
+        self.assertEqual(motions_in("out"), [1, 2, 3])
+
 
 class StereoClipTest(ClipTest):
     def test_two_sequences_and_side_by_side(self):
@@ -161,7 +175,8 @@ class StereoClipTest(ClipTest):
         both = [b"".join(view[at:at + 48] for at in range(0, len(left), 48) for view in (left, right))
                 for right in rights]
         Path("both.y4m").write_bytes(y4m_of((96, 32), both))
-        self.succeeds("stereo", "left.y4m", "in", "-o", "two/%d.pfm", *FAST)
+        result = self.succeeds("stereo", "left.y4m", "in", "-o", "two/%d.pfm", *FAST)
+        self.assertIn("for the first frame", result.stderr)
         found = [statistics.median(read_pfm(f"two/{number}.pfm")[16][16:]) for number in range(5)]
         self.assertEqual([round(value) for value in found], [12, 11, 9, 6, 2])
         for frames in (":3", "3:"):
@@ -169,9 +184,13 @@ class StereoClipTest(ClipTest):
                           *FAST)
         self.assertEqual(files_in("one"), files_in("two"))
         os.remove(self.frames[4])
-        result = self.run_program("stereo", "left.y4m", "in", "-o", "two/%d.pfm", "--skip-existing", *FAST)
+        self.refuses("stereo", "left.y4m", "in", "-o", "new/%d.pfm", "--frames", ":2",
+                     saying=["left.y4m has 5 frames and in has 4"])
+        with subprocess.Popen(["cat", "left.y4m"], stdout=subprocess.PIPE) as cat:
+            result = self.run_program("stereo", "-", "in", "-o", "two/%d.pfm", "--skip-existing", *FAST,
+                                      stdin=cat.stdout)
         self.assertEqual(result.returncode, 1)
-        self.assertIn("frame 4 of left.y4m has no partner", result.stderr)
+        self.assertIn("frame 4 of standard input has no partner", result.stderr)
 
 
 class SlowMotionTest(ClipTest):
@@ -194,6 +213,25 @@ class SlowMotionTest(ClipTest):
             self.succeeds(*command, "parts/%02d.png", "--frames", frames)
         self.assertEqual(len(files_in("whole")), 13)
         self.assertEqual(files_in("parts"), files_in("whole"))
+
+    def test_10_bits_fill_a_video(self):
+        self.succeeds("interpolate", "in", "-o", "8.y4m", *FAST)
+        for name, shift in zip(self.frames, (0, 1, 3, 6, 10)):
+            write_texture(name, SIZE, (shift, 0), white=1023, maximum=65535)
+        self.succeeds("interpolate", "in", "-o", "10.y4m", *FAST)
+        self.assertEqual(len(read_y4m("10.y4m")[1]), 9)
+        for eight, ten in zip(read_y4m("8.y4m")[1], read_y4m("10.y4m")[1]):
+            self.assertAlmostEqual(statistics.mean(eight), statistics.mean(ten), delta=1)
+        write_texture(self.frames[4], SIZE, (10, 0), white=4095, maximum=65535)
+        self.assertIn("white at 1023", self.succeeds("interpolate", "in", "-o", "10.y4m", *FAST).stderr)
+
+    def test_a_bad_frame_says_what_is_lost(self):
+        Path(self.frames[4]).write_text("P2")
+        for output, phrase in (("out/%d.png", "input's frame 2"), ("out/a.y4m", "a.y4m was not written")):
+            result = self.run_program("interpolate", "in", "-o", output, *FAST)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(phrase, result.stderr)
+            self.assertEqual(sorted(files_in("out")), [f"{number}.png" for number in range(5)])
 
     def test_12_bits_stay_12_bits(self):
         for name, shift in (("a.pgm", 0), ("b.pgm", 8), ("truth.pgm", 2)):

@@ -124,6 +124,11 @@ TEST_CASE("sequences are found in natural order") {
     CHECK(io::numbered("%d%s%n", 123456) == "123456%s%n");
     CHECK_FALSE(io::numbered("%d-%d", 1));
     CHECK_FALSE(io::numbered("100%", 1));
+    CHECK_FALSE(io::numbered("my%20depth.png", 1));
+    CHECK(io::numbered("my%20depth%02d.png", 1) == "my%20depth01.png");
+
+    folder.file("RIFF", "a3.WebP");
+    CHECK_THROWS_WITH(io::ClipReader(folder / ""), mentions("a3.WebP") && mentions("not read"));
 }
 
 } // namespace parallax::test

@@ -113,6 +113,13 @@ RectifiedViews::RectifiedViews(const Arguments& arguments, Device& device, const
             alignment_ = warped;
         }
     }
+    if (calibrated_ && cameras.calibration->rectification_derived &&
+        cameras.calibration->rig.needs_rectifying() && !is_warped() &&
+        (arguments.has("--depth") || arguments.has("--cloud")))
+        print_warning(join("the calibration has only R and T, so depth rests on the focal length of ",
+                           cameras.calibration->rig.left.ideal.fx,
+                           " px that 'parallax rectify' gives, and may be wrong if another program rectified "
+                           "the pictures; add its R1, R2, P1 and P2"));
     if (alignment_.matches >= enough_matches && alignment_.error > tolerated_row_error(size_))
         print_warning(
             join("the pair looks unrectified: its rows are about ", std::fixed, std::setprecision(1),

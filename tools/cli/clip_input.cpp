@@ -66,6 +66,12 @@ ClipInput::ClipInput(const Arguments& arguments, const std::vector<std::string>&
         reject("standard input can be only one of the clips");
     for (const std::string& source : sources)
         readers_.emplace_back(arguments.text(source), colour);
+    if (const io::ClipReader& left = readers_.front(), &right = readers_.back();
+        left.frame_count_is_exact() && right.frame_count_is_exact() &&
+        left.frame_count() != right.frame_count())
+        reject("the clips differ in length: ", arguments.text(sources.front()), " has ",
+               left.frame_count().value_or(0), " frames and ", arguments.text(sources.back()), " has ",
+               right.frame_count().value_or(0));
     if (!advance_to(0, {}))
         reject(arguments.text(sources[0]),
                moments_.empty() ? " has no frames" : " is a single frame; give a second one, or a clip");

@@ -60,7 +60,8 @@ std::pair<Image, Image> split_views(const Image& picture, const std::string& nam
 /// Walks through the units in order. Only those that are taken have their frames decoded, on other threads.
 class ClipInput {
 public:
-    /// `sources` are the options that name the clips. Refuses a clip too short for one unit.
+    /// `sources` are the options that name the clips. Refuses a clip too short for one unit, and two
+    /// that are known to differ in length.
     ClipInput(const Arguments& arguments, const std::vector<std::string>& sources, Pairing pairing,
               io::ClipReader::Colour colour);
 
@@ -68,6 +69,8 @@ public:
     /// An estimate, if there is one.
     std::optional<std::size_t> unit_count() const;
     std::vector<std::filesystem::path> files() const;
+    /// Whether the first clip is several picture files, and not a video.
+    bool reads_pictures() const { return readers_.front().files().size() > 1; }
     /// After the last unit.
     void warn_of_damage() const;
 

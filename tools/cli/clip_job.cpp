@@ -61,18 +61,32 @@ io::VideoFormat at_rate(io::VideoFormat format, std::optional<io::Ratio> rate) {
     return format;
 }
 
+/// Whether the files of the pattern `output` would count as frames of `source`.
+bool joins_frames(const std::filesystem::path& output, bool is_picture, const std::filesystem::path& source) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::path folder = fs::absolute(output, error).parent_path();
+    if (fs::exists(source, error))
+        return is_picture && fs::equivalent(folder, source, error);
+    // With a number too long to be padded.
+    const std::optional<fs::path> name = io::numbered(source.filename(), no_end);
+    return name && name == io::numbered(output.filename(), no_end) &&
+           fs::equivalent(folder, fs::absolute(source, error).parent_path(), error);
+}
+
 /// They would be taken for frames by the next run, and by the other parts of this one.
 void keep_pictures_out_of_inputs(const Arguments& arguments, const ClipPlan& plan) {
-    namespace fs = std::filesystem;
-    for (const Output& output : plan.outputs)
-        for (const char* extension : {".png", ".ppm", ".pfm"})
-            for (const std::string& source : plan.sources)
-                if (std::error_code error;
-                    has_extension(arguments, output.option, extension) &&
-                    fs::equivalent(fs::absolute(arguments.text(output.option)).parent_path(),
-                                   arguments.text(source), error))
-                    reject(output.option, " would put pictures among the input's frames in ",
-                           arguments.text(source), "; choose another folder");
+    for (const Output& output : plan.outputs) {
+        const auto has = [&](const char* extension) {
+            return has_extension(arguments, output.option, extension);
+        };
+        for (const std::string& source : plan.sources)
+            if (arguments.has(output.option) &&
+                joins_frames(arguments.text(output.option), has(".png") || has(".ppm") || has(".pfm"),
+                             arguments.text(source)))
+                reject(output.option, " would put pictures among the input's frames in ",
+                       arguments.text(source), "; choose another folder");
+    }
 }
 
 } // namespace
@@ -201,7 +215,10 @@ void ClipJob::run(const std::function<void(const Unit&)>& process) {
         });
         const auto work = [&] {
             for (std::optional<std::future<Unit>> next; !stop.stop_requested() && (next = units_.pop());)
-                working_.time([&, unit = next->get()] { process(unit); });
+                working_.time([&, unit = next->get()] {
+                    process(unit);
+                    last_processed_ = unit.index;
+                });
         };
         stage(failures[1], work, savings_, units_);
         stop.request_stop();
@@ -209,8 +226,10 @@ void ClipJob::run(const std::function<void(const Unit&)>& process) {
     if (caught_signal != 0)
         throw Interrupted{caught_signal};
     for (const std::exception_ptr& failure : failures)
-        if (failure)
+        if (failure) {
+            report_losses(failures[0] != nullptr);
             std::rethrow_exception(failure);
+        }
 
     input_.warn_of_damage();
     if (units_reached_ == 0)
@@ -220,6 +239,15 @@ void ClipJob::run(const std::function<void(const Unit&)>& process) {
         video->finish();
     if (arguments_.has("--timing") && frames_made_ > 0)
         print_timing();
+}
+
+void ClipJob::report_losses(bool saving_failed) const {
+    if (const std::filesystem::path& video = output_.video_path(); !video.empty() && video != "-")
+        print_warning(join(video.string(), " was not written, as a video is kept only when it is whole; "
+                                           "numbered pictures, or --frames, keep the part before an error"));
+    else if (plan_.pairing == Pairing::consecutive_in_context && last_processed_ && !saving_failed)
+        print_warning(join("the slow motion stops at the input's frame ", *last_processed_ + 1,
+                           ", as each interval needs the frame that follows it too"));
 }
 
 void ClipJob::print_timing() const {

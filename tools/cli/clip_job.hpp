@@ -40,11 +40,12 @@ public:
     /// Before `run`: the clip's very first unit, whatever --frames says, so that every part of a job that is
     /// split draws the same conclusions from it.
     Unit opening() { return input_.take().get(); }
+    bool reads_pictures() const { return input_.reads_pictures(); }
     /// The numbers of the outputs that a unit gives: the first, and one past the last.
     std::pair<std::size_t, std::size_t> outputs_of(std::size_t unit) const;
 
     /// Calls `process` for each unit that has something to write. Whatever was emitted before a failure or an
-    /// interruption is still written.
+    /// interruption is still written, unless to a video file.
     void run(const std::function<void(const Unit&)>& process);
     /// From `process`. `save` runs later, on another thread.
     void emit(std::size_t number, Save save);
@@ -59,6 +60,7 @@ private:
     bool is_wanted(std::size_t unit) const;
     void read_units(const std::stop_token& stop);
     void finish_outputs();
+    void report_losses(bool saving_failed) const;
     void print_timing() const;
 
     const Arguments& arguments_;
@@ -69,6 +71,7 @@ private:
     ClipOutput output_;
     Stopwatch working_, waiting_, saving_, encoding_;
     std::size_t units_reached_ = 0;
+    std::optional<std::size_t> last_processed_;
     std::size_t frames_made_ = 0;
     double rate_ = 0;
     // Last, because the work that they hold uses the rest.

@@ -39,6 +39,9 @@ ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& ou
         if (may_be_video && io::is_video_name(path)) {
             if (path != "-")
                 protect_inputs(option, path);
+            if (path != "-" && arguments.has("--frames") && arguments.has("--skip-existing"))
+                reject(path.string(), ": --skip-existing cannot tell which --frames a video holds; leave it "
+                                      "out, and give each part's video its own name");
             video = path;
             arguments_.erase(option);
             first_files.erase(option);
@@ -58,6 +61,7 @@ ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& ou
     if (video && !may_skip(*video)) {
         make_folder_for(*video);
         video_.emplace(*video, format);
+        video_path_ = *video;
     }
 }
 

@@ -23,6 +23,8 @@ public:
 
     /// Null if there is none to write.
     io::VideoWriter* video() { return video_ ? &*video_ : nullptr; }
+    /// Empty if there is none to write.
+    const std::filesystem::path& video_path() const { return video_path_; }
 
 private:
     using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
@@ -35,6 +37,7 @@ private:
     Arguments arguments_;
     std::vector<std::string> numbered_;
     std::set<FileIdentity> inputs_;
+    std::filesystem::path video_path_;
     std::optional<io::VideoWriter> video_;
 };
 

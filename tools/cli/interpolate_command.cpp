@@ -3,9 +3,11 @@
 #include "cli/flow_options.hpp"
 #include "cli/report.hpp"
 #include "cli/session.hpp"
+#include "common/text.hpp"
 
 #include <parallax/video.hpp>
 
+#include <algorithm>
 #include <numeric>
 
 namespace parallax::tools {
@@ -77,6 +79,26 @@ float white_of_clip(const Unit& opening) {
     return 1 / gain;
 }
 
+/// A video has no depth but its full range, so 10 bits in 16 would be black in it.
+Image at_full_range(Image picture, float white) {
+    if (picture.type() != SampleType::u16 || white == 1)
+        return picture;
+    for (std::uint16_t& sample : picture.samples<std::uint16_t>())
+        sample = static_cast<std::uint16_t>(std::min(static_cast<float>(sample) / white, 65535.0F));
+    return picture;
+}
+
+/// For the input's frames only, as those between may overshoot a little. Returns whether it warned.
+bool warn_if_clipped(const Image& frame, float white) {
+    const long top = std::lround(65535 * white);
+    const bool clipped = frame.type() == SampleType::u16 && white != 1 &&
+                         std::ranges::max(frame.samples<std::uint16_t>()) > top;
+    if (clipped)
+        print_warning(join("the first two frames put white at ", top,
+                           ", so the video clips brighter values; numbered pictures keep them"));
+    return clipped;
+}
+
 void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
     arguments.allow_only_if(false, "--at", "two pictures; a clip takes --factor");
     const auto factor = arguments.value<std::size_t>("--factor", integers(2, 64)).value_or(2);
@@ -89,6 +111,10 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
     float white = 1;
     Session session(arguments, [&] { white = white_of_clip(job.opening()); });
     Device& device = session.device();
+    // A video's frames are at full range already, however dark the first are.
+    const float video_white =
+        job.reads_pictures() && io::is_video_name(arguments.text("--output")) ? white : 1;
+    bool warned = false;
     FrameInterpolator interpolator(device, options);
     Canvas frame;
     Canvas target;
@@ -108,6 +134,7 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
                 push(image);
         }
         push(unit.after);
+        warned = warned || warn_if_clipped(*unit.second, video_white);
         for (auto [number, end] = job.outputs_of(unit.index); number < end; ++number) {
             SharedImage picture = number == 0 ? unit.first : unit.second;
             if (number % factor != 0 || picture->type() == SampleType::f32) {
@@ -121,10 +148,10 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
                                     target_for(target, device, *unit.first, *unit.second));
                 picture = std::make_shared<const Image>(target.download(device));
             }
-            job.emit(number, [picture](const Arguments& files, bool for_video) {
+            job.emit(number, [picture, video_white](const Arguments& files, bool for_video) {
                 if (files.has("--output"))
                     io::write_picture(files.text("--output"), *picture);
-                return for_video ? *picture : Image();
+                return for_video ? at_full_range(*picture, video_white) : Image();
             });
         }
     });

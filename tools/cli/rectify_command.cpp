@@ -1,7 +1,10 @@
 #include "cli/cameras.hpp"
 #include "cli/report.hpp"
 #include "cli/session.hpp"
+#include "cli/stereo_options.hpp"
 #include "common/text.hpp"
+
+#include <parallax/clip.hpp>
 
 namespace parallax::tools {
 namespace {
@@ -41,12 +44,18 @@ void run_rectify(const Arguments& arguments) {
                                       {"--picture", io::Content::picture},
                                       {"--left-map", io::Content::flow},
                                       {"--right-map", io::Content::flow}};
-    view_sources(arguments);
+    for (const std::string& source : view_sources(arguments))
+        if (io::is_clip(arguments.text(source)))
+            reject(arguments.text(source), ": rectify takes no clips, only a pair of pictures; 'parallax "
+                                           "stereo --calibration' rectifies a clip as it matches");
     if (!arguments.has("--calibration"))
         reject("--calibration is required; see 'parallax rectify --help'");
-    for (const char* option : {"--left-map", "--right-map"})
+    for (const char* option : {"--left-map", "--right-map"}) {
+        if (arguments.has(option) && arguments.has("--rectified"))
+            reject(option, " describes a warp, and --rectified pictures are not warped");
         if (arguments.has(option) && !has_extension(arguments, option, ".npy"))
             reject(arguments.text(option), ": the extension for a map must be .npy");
+    }
     check_files(arguments, {"L", "R", "--calibration"}, outputs);
 
     std::pair<Image, Image> pair;
@@ -56,9 +65,13 @@ void run_rectify(const Arguments& arguments) {
         cameras.emplace(arguments, pair.first, pair.second);
     });
     const RectifiedViews views(arguments, session.device(), *cameras, pair.first, pair.second);
+    const StereoRig& rig = cameras->calibration->rig;
+    for (const char* option : {"--left-map", "--right-map"})
+        if (arguments.has(option) && rig.needs_rectifying() && !views.is_warped())
+            reject(option, " describes a warp, and these pictures are not warped; give a raw pair");
+    warn_if_swapped(StereoPipeline(session.device()).survey(views.view(0), views.view(1)));
     const Image left = download_picture(session.device(), views.view(0));
     const Image right = download_picture(session.device(), views.view(1));
-    const StereoRig& rig = cameras->calibration->rig;
     for (const auto& [option, picture, camera] :
          {std::tuple("--left", &left, &rig.left), {"--right", &right, &rig.right}}) {
         if (arguments.has(option))

@@ -44,11 +44,11 @@ struct StereoTask {
 /// The GPU's part: it starts out holding the first pair, with a range that suits it.
 struct StereoWork {
     StereoWork(const Arguments& arguments, Device& gpu, const StereoTask& task, const Cameras& cameras,
-               const Image& left, const Image& right)
+               const Image& left, const Image& right, bool opens_clip)
         : device(gpu), views(arguments, gpu, cameras, left, right), pipeline(gpu, task.options),
           wants_cloud(arguments.has("--cloud")),
           wants_confidence(wants_cloud || arguments.has("--confidence")) {
-        task.range.apply(pipeline, views.view(0), views.view(1));
+        task.range.apply(pipeline, views.view(0), views.view(1), opens_clip);
     }
 
     void match() {
@@ -81,7 +81,7 @@ void stereo_of_pair(const Arguments& arguments, const StereoTask& task, std::vec
         pair = read_views(arguments);
         depth.emplace(arguments, cameras.emplace(arguments, pair.first, pair.second));
     });
-    StereoWork work(arguments, session.device(), task, *cameras, pair.first, pair.second);
+    StereoWork work(arguments, session.device(), task, *cameras, pair.first, pair.second, false);
     session.run_timed([&] { work.match(); });
     task.save(arguments, work.download(), *depth, false);
 }
@@ -95,7 +95,7 @@ void stereo_of_clip(const Arguments& arguments, const StereoTask& task, const st
     const Cameras cameras(arguments, *opening.first, *opening.second);
     const DepthFiles depth(arguments, cameras);
     Session session(arguments, [] {});
-    StereoWork work(arguments, session.device(), task, cameras, *opening.first, *opening.second);
+    StereoWork work(arguments, session.device(), task, cameras, *opening.first, *opening.second, true);
     job.run([&](const Unit& unit) {
         work.views.load(*unit.first, *unit.second);
         task.range.follow(work.pipeline, work.views.view(0), work.views.view(1));

@@ -12,6 +12,8 @@ namespace parallax::tools {
 namespace {
 
 constexpr int max_count = 2048;
+/// The share of points that a survey must match to be believed.
+constexpr float enough_matched = 0.1F;
 
 std::size_t parse_memory_limit(const std::string& text) {
     static const std::map<std::string, int> shifts{{"", 20},  {"M", 20},  {"MB", 20}, {"MiB", 20},
@@ -67,12 +69,10 @@ std::string flags_for(DisparityRange range) {
 
 /// `expects_negative` is whether the user asked for negative disparities.
 void warn_of_mismatch(const RangeSurvey& survey, DisparityRange range, bool expects_negative) {
-    if (survey.matched < 0.1F)
+    if (survey.matched < enough_matched)
         print_warning("few points of the two images match; they may be featureless, unrelated, not rectified "
                       "or too far apart");
-    else if (survey.negative > 0.8F && !expects_negative)
-        print_warning("the disparities are negative, so the left and right images are probably swapped");
-    else if (survey.out_of_range > 0.02F)
+    else if ((expects_negative || !warn_if_swapped(survey)) && survey.out_of_range > 0.02F)
         print_warning(join("about ", std::lround(100 * survey.out_of_range),
                            " % of the scene lies beyond the disparity range ", spell(range), "; try ",
                            flags_for(survey.range)));
@@ -119,6 +119,13 @@ StereoOptions chosen_stereo_options(const Arguments& arguments) {
     return with_chosen_refinement(options, arguments);
 }
 
+bool warn_if_swapped(const RangeSurvey& survey) {
+    const bool swapped = survey.matched >= enough_matched && survey.negative > 0.8F;
+    if (swapped)
+        print_warning("the disparities are negative, so the left and right images are probably swapped");
+    return swapped;
+}
+
 RangeChoice::RangeChoice(const Arguments& arguments)
     : minimum_(arguments.value<int>("--min-disparity", integers(-16384, 16384))),
       count_(arguments.value<int>("--disparities", integers(1, max_count, {{"auto", 0}}))) {
@@ -139,7 +146,8 @@ void RangeChoice::follow(StereoPipeline& pipeline, TextureView left, TextureView
     pipeline.set_options(options);
 }
 
-void RangeChoice::apply(StereoPipeline& pipeline, TextureView left, TextureView right) const {
+void RangeChoice::apply(StereoPipeline& pipeline, TextureView left, TextureView right,
+                        bool opens_clip) const {
     StereoOptions options = pipeline.options();
     options.range = {minimum_.value_or(0), count_.value_or(max_count)};
     pipeline.set_options(options);
@@ -148,7 +156,8 @@ void RangeChoice::apply(StereoPipeline& pipeline, TextureView left, TextureView 
         options.range = fitted_to(survey);
         pipeline.set_options(options);
         std::cerr << (minimum_ ? "parallax: chose disparities " : "parallax: found disparities ")
-                  << spell(options.range) << " (" << flags_for(options.range) << ")\n";
+                  << spell(options.range) << " (" << flags_for(options.range)
+                  << (opens_clip ? ") for the first frame; each frame gets its own range\n" : ")\n");
         if (!minimum_)
             survey.out_of_range = 0;
     }

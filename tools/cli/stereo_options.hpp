@@ -16,6 +16,9 @@ StereoOptions chosen_stereo_options(const Arguments& arguments);
 /// `options` with --refine and the refinements' parameters.
 StereoOptions with_chosen_refinement(StereoOptions options, const Arguments& arguments);
 
+/// Returns whether it warned.
+bool warn_if_swapped(const RangeSurvey& survey);
+
 /// --min-disparity and --disparities, each of which may be left to a survey.
 class RangeChoice {
 public:
@@ -23,7 +26,7 @@ public:
 
     /// Surveys the pair and gives the pipeline its range. Reports a range that it found, and warns of one
     /// that does not suit the pair.
-    void apply(StereoPipeline& pipeline, TextureView left, TextureView right) const;
+    void apply(StereoPipeline& pipeline, TextureView left, TextureView right, bool opens_clip = false) const;
     /// For each frame of a clip after that: the same without a word, and no survey if the count is fixed.
     void follow(StereoPipeline& pipeline, TextureView left, TextureView right) const;
 

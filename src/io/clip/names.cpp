@@ -28,13 +28,14 @@ struct Pattern {
     }
 };
 
-/// A % that begins neither %d, %6d, %06d nor %% stands for itself.
+/// A % that begins neither %d, %06d nor %% stands for itself, as in the "my%20depth" of a URL.
 std::optional<Pattern> parse_pattern(std::string_view name) {
     Pattern pattern;
     int numbers = 0;
     for (std::size_t i = 0; i < name.size(); ++i) {
         const std::size_t end = name.find_first_not_of(digits, i + 1);
-        if (name[i] == '%' && end <= i + 3 && end < name.size() && name[end] == 'd') {
+        if (name[i] == '%' && end <= i + 3 && end < name.size() && name[end] == 'd' &&
+            (end == i + 1 || name[i + 1] == '0')) {
             std::from_chars(&name[i + 1], &name[end], pattern.width);
             ++numbers;
             i = end;
@@ -73,6 +74,12 @@ bool is_frame_file(const fs::path& path) {
            (!format.empty() && !path.has_extension());
 }
 
+bool names_unread_format(const fs::path& path) {
+    constexpr std::array<std::string_view, 11> extensions{".webp", ".avif", ".heic", ".heif", ".jxl", ".jp2",
+                                                          ".gif",  ".exr",  ".hdr",  ".dpx",  ".tga"};
+    return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
 std::vector<std::string> names_in(const fs::path& folder) {
     std::vector<std::string> names;
     std::error_code error;
@@ -95,10 +102,15 @@ std::string head_of(const fs::path& path) {
 
 std::vector<fs::path> pictures_in(const fs::path& folder) {
     std::set<std::pair<std::string, std::string>> sorted;
-    for (const std::string& name : names_in(folder))
-        if (std::error_code error;
-            !name.starts_with('.') && !fs::is_directory(folder / name, error) && is_frame_file(folder / name))
+    for (const std::string& name : names_in(folder)) {
+        if (std::error_code error; name.starts_with('.') || fs::is_directory(folder / name, error))
+            continue;
+        if (is_frame_file(folder / name))
             sorted.emplace(natural_key(name), name);
+        else if (names_unread_format(name))
+            fail_file(folder / name, "this picture format is not read; convert it to PNG, or if it is no "
+                                     "frame, move it or name the frames by a pattern");
+    }
     if (sorted.empty())
         fail_file(folder, "this folder holds no pictures");
     std::vector<fs::path> files;

@@ -10,7 +10,8 @@ namespace parallax::io {
 /// The first bytes of a regular file; empty for anything else.
 std::string head_of(const std::filesystem::path& path);
 
-/// In natural order, so that 2 comes before 10. Hidden files are left out.
+/// In natural order, so that 2 comes before 10. Hidden files are left out. Refuses a picture in a format
+/// that is not read.
 std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
 
 /// From the lowest number that exists to the highest. Refuses a gap.

@@ -21,6 +21,7 @@ public:
 
     VideoFormat format;
     std::optional<std::size_t> frame_count;
+    bool frame_count_is_exact = false;
     std::vector<fs::path> files;
     std::string damage;
     std::size_t position = 0;
@@ -33,6 +34,7 @@ public:
     explicit PictureFiles(std::vector<fs::path> paths) {
         files = std::move(paths);
         frame_count = files.size();
+        frame_count_is_exact = true;
     }
 
     std::optional<Frame> next(const std::stop_token&) override {
@@ -73,7 +75,10 @@ public:
         frame_count = facts.frame_count;
         if (S_ISREG(status.st_mode)) {
             file_bytes_ = status.st_size;
-            frame_count = *file_bytes_ / (header_.frame_bytes() + std::size("FRAME"));
+            const std::size_t body = status.st_size - lseek(input_->get(), 0, SEEK_CUR);
+            const std::size_t step = header_.frame_bytes() + std::size("FRAME");
+            frame_count = body / step;
+            frame_count_is_exact = body % step == 0;
         }
     }
 
@@ -84,6 +89,7 @@ public:
             return std::nullopt;
         if (line.empty()) {
             check_ffmpeg(name);
+            check_length();
             return std::nullopt;
         }
         if (!line.starts_with("FRAME") || !line.ends_with('\n'))
@@ -178,6 +184,14 @@ private:
         note_damage();
     }
 
+    /// ffmpeg reports success for a truncated file. The count alone, being an estimate, proves nothing.
+    void check_length() const {
+        if (ffmpeg_ && !damage.empty() && position < frame_count.value_or(0))
+            fail_file(name_, "it is truncated or damaged: ",
+                      position == 0 ? "no frame was read" : concat("the last frame read is ", position - 1),
+                      ", of about ", frame_count.value_or(0), " frames: ", ffmpeg_->complaint());
+    }
+
     std::string name_;
     ClipReader::Colour colour_;
     std::optional<Process> ffmpeg_;
@@ -217,6 +231,10 @@ const VideoFormat& ClipReader::format() const {
 
 std::optional<std::size_t> ClipReader::frame_count() const {
     return source_->frame_count;
+}
+
+bool ClipReader::frame_count_is_exact() const {
+    return source_->frame_count_is_exact;
 }
 
 const std::vector<fs::path>& ClipReader::files() const {
