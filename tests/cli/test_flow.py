@@ -67,7 +67,9 @@ class FlowTest(CommandTest):
         self.assertRegex(printed.splitlines()[0], r"\d ms +100.0 %")
         self.assertRegex(printed, r"(?i)level \d \(\d+x\d+\)")
         tree = json.loads(Path("tree.json").read_text())
-        self.assertTrue(0 < sum(child["ms"] for child in tree["children"]) <= tree["ms"] * 1.001)
+        # Each node is a median of its own, so the children need not add up.
+        self.assertTrue(all(0 < child["ms"] <= tree["ms"] for child in tree["children"]))
+        self.assertGreater(len(tree["children"]), 2)
 
     def test_software_is_announced_unless_it_was_chosen(self):
         software = self.figures("info")["devices"][0]["software"]
