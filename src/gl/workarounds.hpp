@@ -19,8 +19,8 @@ inline bool opengl_is_installed() {
 /// libepoxy aborts when it resolves a function without a context, so ask this before any first call.
 bool context_is_current();
 
-/// GL_TEXTURE_TARGET without the errors that Mesa raises for it, in compatibility profiles and for buffer
-/// textures.
+/// GL_TEXTURE_TARGET without the errors that Mesa raises for it in compatibility profiles, and that it and
+/// NVIDIA raise for buffer textures.
 GLenum texture_target(GLuint texture);
 
 /// llvmpipe reads 0 ms around compute work once a framebuffer has been used, unless timestamps are flushed.
