@@ -13,7 +13,6 @@ struct BufferRef {
     std::size_t offset = 0;
     std::size_t bytes = 0;
 
-    BufferRef slice(std::size_t start, std::size_t length) const { return {id, offset + start, length}; }
     explicit operator bool() const { return id != 0; }
 };
 

@@ -62,7 +62,6 @@ Capabilities query_capabilities(const DeviceOptions& options) {
     result.max_storage_block_bytes = storage_block_bytes;
     result.max_texture_size = get_integer(GL_MAX_TEXTURE_SIZE);
     result.max_shared_memory_bytes = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
-    result.storage_offset_alignment = get_integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
     result.subgroup_size = has_fast_path_subgroups() ? fast_path_subgroup_size : 0;
     result.packed_halves = epoxy_has_gl_extension("GL_NV_gpu_shader5");
     return result;

@@ -12,7 +12,6 @@ namespace parallax::gl {
 struct Capabilities : DeviceInfo {
     /// GL_NV_gpu_shader5: arithmetic on pairs of halves.
     bool packed_halves = false;
-    int storage_offset_alignment = 256;
 };
 
 /// Throws unless a desktop OpenGL 4.5 context is current.
