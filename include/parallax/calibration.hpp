@@ -15,7 +15,7 @@ struct CalibrationRequest {
     /// Of the pictures at hand.
     Size size;
     /// Chooses KITTI's cameras 2 and 3 over 0 and 1, where a file has both pairs.
-    bool colour = false;
+    bool colour_cameras = false;
     /// Needed for four coefficients in a file that names no model, since both models can have four.
     std::optional<LensModel> lens;
 };

@@ -30,6 +30,10 @@ struct VideoFormat {
     Matrix matrix = Matrix::bt601;
     /// 4:4:4 and not 4:2:0, in YUV4MPEG.
     bool full_chroma = true;
+    /// What the RGB values mean, as the code points of ITU-T H.273: 1 is BT.709, and 2 unstated. They are
+    /// only passed on, and YUV4MPEG has no place for them.
+    int primaries = 2;
+    int transfer = 2;
 };
 
 /// A frame that has been found, but whose pixels have cost nothing yet.
@@ -77,10 +81,10 @@ public:
     /// ffmpeg's first complaint about a video that it went on to decode, and about where; else empty.
     std::string damage() const;
 
-    class Source;
-
 private:
-    std::unique_ptr<Source> source_;
+    struct State;
+    State& state() const;
+    std::unique_ptr<State> state_;
 };
 
 /// 8-bit video without sound. The file appears when it is finished, or not at all.

@@ -6,6 +6,7 @@
 // Row order: row 0 is drawn at the bottom, as OpenGL renders it, unless the Canvas says `top_down`.
 #pragma once
 
+#include <parallax/colour.hpp>
 #include <parallax/device.hpp>
 
 #include <array>
@@ -63,8 +64,8 @@ public:
     void draw_flow(const Canvas& canvas, TextureView flow, float full_motion);
     /// Over what is there: from points on a grid to where they move.
     void draw_arrows(const Canvas& canvas, TextureView flow, const ArrowStyle& style = {});
-    /// Turbo, from blue at `low` to red at `high`.
-    void draw_disparity(const Canvas& canvas, TextureView disparity, float low, float high);
+    void draw_disparity(const Canvas& canvas, TextureView disparity, ColourRange range,
+                        ColourMap map = ColourMap::turbo);
     /// From black at 0 to white at 1.
     void draw_confidence(const Canvas& canvas, TextureView confidence);
 

@@ -14,7 +14,7 @@
 
 namespace parallax {
 
-/// Start from a preset, then change what you need. Later releases may add members and retune the presets.
+/// Start from a preset, then change what you need. Later releases may retune the presets.
 struct PARALLAX_API FlowOptions {
     explicit FlowOptions(Preset preset = Preset::balanced);
 

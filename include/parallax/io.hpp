@@ -7,6 +7,7 @@
 // Errors name the file. A written file appears whole or not at all.
 #pragma once
 
+#include <parallax/colour.hpp>
 #include <parallax/error.hpp>
 #include <parallax/export.hpp>
 #include <parallax/image.hpp>
@@ -74,16 +75,8 @@ PARALLAX_API void write_text(const std::filesystem::path& path, std::string_view
 /// by default the motion that 99 % of the pixels stay within. Unknown is black.
 PARALLAX_API Image colour_flow(const Image& flow, std::optional<float> full_motion = std::nullopt);
 
-enum class ColourMap { turbo, grey, hue };
-
-struct ColourRange {
-    float low = 0;
-    float high = 0;
-};
-
-/// 8-bit RGB, blue or black at the low end. The default range leaves out the extreme 0.5 % at each end.
-/// Unknown is black.
-PARALLAX_API Image colour_disparity(const Image& disparity, ColourMap map = ColourMap::turbo,
-                                    std::optional<ColourRange> range = std::nullopt);
+/// 8-bit RGB. The default range leaves out the extreme 0.5 % at each end. Unknown is black.
+PARALLAX_API Image colour_disparity(const Image& disparity, std::optional<ColourRange> range = std::nullopt,
+                                    ColourMap map = ColourMap::turbo);
 
 } // namespace parallax::io

@@ -28,8 +28,7 @@ struct DisparityRange {
 /// aggregations on their own (asw is adaptive support weights).
 enum class StereoMethod { sgm, bm, bp, box, guided, bilateral, asw };
 
-/// Start from a preset or a method, then change what you need. Later releases may add members and retune
-/// both.
+/// Start from a preset or a method, then change what you need. Later releases may retune both.
 struct PARALLAX_API StereoOptions {
     explicit StereoOptions(Preset preset = Preset::balanced);
     /// `sgm` is the balanced preset.

@@ -3,7 +3,7 @@
 // Ownership and threading: plain values, safe on any thread; no GL context needed. Row order does not matter.
 // Units: lengths and disparities are in pixels, colours in levels from 0 to 255, and every cost runs from
 // 0 (a perfect match) to 1. A window is the odd side of a square.
-// Later releases may add members at the end and alternatives, and retune the defaults.
+// Later releases may retune the defaults.
 #pragma once
 
 #include <parallax/image.hpp>

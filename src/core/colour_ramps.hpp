@@ -1,8 +1,13 @@
 // The colours of flow and disparity, the same in files and on the screen.
 #pragma once
 
+#include "core/fail.hpp"
+
+#include <parallax/colour.hpp>
+
 #include <array>
 #include <cstddef>
+#include <span>
 
 namespace parallax {
 
@@ -18,6 +23,30 @@ inline constexpr std::array<Rgb, 33> turbo_ramp{
      {251, 128, 34}, {245, 104, 24}, {236, 82, 15},   {225, 65, 9},   {210, 49, 5},   {193, 35, 2},
      {172, 23, 1},   {149, 13, 1},   {122, 4, 3}}};
 inline constexpr std::array<Rgb, 2> grey_ramp{{{0, 0, 0}, {255, 255, 255}}};
+inline constexpr std::array<Rgb, 5> hue_ramp{
+    {{0, 0, 255}, {0, 255, 255}, {0, 255, 0}, {255, 255, 0}, {255, 0, 0}}};
+
+inline std::span<const Rgb> stops_of(ColourMap map) {
+    switch (map) {
+    case ColourMap::turbo:
+        return turbo_ramp;
+    case ColourMap::grey:
+        return grey_ramp;
+    case ColourMap::hue:
+        return hue_ramp;
+    }
+    refuse("there is no colour map number ", static_cast<int>(map));
+}
+
+inline void require_rising(ColourRange range) {
+    if (!(range.low < range.high) || !is_known(range.high - range.low))
+        refuse("a colour range must be finite and rise, not run from ", range.low, " to ", range.high);
+}
+
+inline void require_full_motion(float motion) {
+    if (!(motion > 0))
+        refuse("the motion at full colour must be above 0, not ", motion);
+}
 
 constexpr Rgb mix(const Rgb& from, const Rgb& to, float share) {
     return {from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1]),

@@ -112,10 +112,10 @@ public:
 
     static void fill() { glDrawArrays(GL_TRIANGLES, 0, 3); }
 
-    void fill_with_ramp(std::span<const Rgb> stops, float low, float high) const {
+    void fill_with_ramp(std::span<const Rgb> stops, ColourRange range) const {
         glUniform3fv(uniform("stops"), static_cast<GLsizei>(stops.size()), stops.front().data());
         glUniform1i(uniform("stop_count"), static_cast<GLint>(stops.size()));
-        glUniform2f(uniform("range"), low, high);
+        glUniform2f(uniform("range"), range.low, range.high);
         fill();
     }
 
@@ -153,10 +153,9 @@ void Painter::draw_picture(const Canvas& canvas, TextureView picture) {
 
 void Painter::draw_flow(const Canvas& canvas, TextureView flow, float full_motion) {
     gpu::require_current(state().device);
-    if (!(full_motion > 0))
-        refuse("the motion at full colour must be above 0, not ", full_motion);
+    require_full_motion(full_motion);
     State::Drawing(state(), State::flow, canvas, inspect_result(flow, "the flow", 2))
-        .fill_with_ramp(middlebury_wheel, 0, full_motion);
+        .fill_with_ramp(middlebury_wheel, {0, full_motion});
 }
 
 void Painter::draw_arrows(const Canvas& canvas, TextureView flow, const ArrowStyle& style) {
@@ -179,18 +178,17 @@ void Painter::draw_arrows(const Canvas& canvas, TextureView flow, const ArrowSty
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, across.count * along.count);
 }
 
-void Painter::draw_disparity(const Canvas& canvas, TextureView disparity, float low, float high) {
+void Painter::draw_disparity(const Canvas& canvas, TextureView disparity, ColourRange range, ColourMap map) {
     gpu::require_current(state().device);
-    if (!(low < high) || !is_known(high - low))
-        refuse("a colour range must be finite and rise, not run from ", low, " to ", high);
+    require_rising(range);
     State::Drawing(state(), State::scalar, canvas, inspect_result(disparity, "the disparity", 1))
-        .fill_with_ramp(turbo_ramp, low, high);
+        .fill_with_ramp(stops_of(map), range);
 }
 
 void Painter::draw_confidence(const Canvas& canvas, TextureView confidence) {
     gpu::require_current(state().device);
     State::Drawing(state(), State::scalar, canvas, inspect_result(confidence, "the confidence", 1))
-        .fill_with_ramp(grey_ramp, 0, 1);
+        .fill_with_ramp(grey_ramp, {0, 1});
 }
 
 } // namespace parallax

@@ -10,8 +10,6 @@
 namespace parallax::io {
 namespace {
 
-constexpr std::array<Rgb, 5> hue{{{0, 0, 255}, {0, 255, 255}, {0, 255, 0}, {255, 255, 0}, {255, 0, 0}}};
-
 /// `position` runs from 0 at the first stop to 1 at the last.
 Rgb ramp(std::span<const Rgb> stops, float position) {
     const float at = (position > 0 ? std::min(position, 1.0f) : 0) * static_cast<float>(stops.size() - 1);
@@ -46,8 +44,8 @@ Image paint(Size size, std::span<const float> values, ColourOf colour_of) {
 
 Image colour_flow(const Image& flow, std::optional<float> full_motion) {
     require_floats(flow, 2, "flow");
-    if (full_motion && !(*full_motion > 0))
-        refuse("the motion at full colour must be above 0, not ", *full_motion);
+    if (full_motion)
+        require_full_motion(*full_motion);
     const std::span vectors = flow.samples<float>();
     std::vector<float> lengths(flow.size().area());
     for (std::size_t i = 0; i < lengths.size(); ++i)
@@ -63,16 +61,13 @@ Image colour_flow(const Image& flow, std::optional<float> full_motion) {
     });
 }
 
-Image colour_disparity(const Image& disparity, ColourMap map, std::optional<ColourRange> range) {
+Image colour_disparity(const Image& disparity, std::optional<ColourRange> range, ColourMap map) {
     require_floats(disparity, 1, "disparity");
-    if (range && !(range->low < range->high))
-        refuse("a colour range must rise, not run from ", range->low, " to ", range->high);
+    if (range)
+        require_rising(*range);
     const std::span values = disparity.samples<float>();
     const ColourRange ends = range ? *range : ColourRange{quantile(values, 0.005), quantile(values, 0.995)};
-    using Stops = std::span<const Rgb>;
-    const Stops stops = map == ColourMap::turbo  ? Stops(turbo_ramp)
-                        : map == ColourMap::grey ? Stops(grey_ramp)
-                                                 : Stops(hue);
+    const std::span stops = stops_of(map);
     return paint(disparity.size(), values, [&](std::size_t i) {
         return ramp(stops, ends.high > ends.low ? (values[i] - ends.low) / (ends.high - ends.low) : 0.5f);
     });

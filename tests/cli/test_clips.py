@@ -74,7 +74,7 @@ class FlowClipTest(ClipTest):
         upside_down = [grey_levels(name)[::-1] for name in self.frames]
         Path("cut.y4m").write_bytes(y4m_of(SIZE, [*map(grey_levels, self.frames[:3]), *upside_down[:2]]))
         self.flow("cut.y4m", "plain")
-        self.assertIn("cut between frames 2 and 3", self.flow("cut.y4m", "seeded", "--seed").stderr)
+        self.assertIn("cut between frames 2 and 3", self.flow("cut.y4m", "seeded", "--warm-start").stderr)
         same = [files_in("plain")[name] == data for name, data in sorted(files_in("seeded").items())]
         self.assertEqual((same[0], same[1], same[3]), (True, False, True))
 
@@ -135,7 +135,8 @@ class FlowClipTest(ClipTest):
         self.refuses("flow", "in", "-o", "%d.flo", "--backward", "%d.flo", saying=["would overwrite"])
         self.refuses("flow", "in", "-o", "%d.flo", "--frames", "3:3", saying=["--frames", "takes none"])
         self.refuses("flow", self.frames[0], "-o", "out.flo", saying=["single frame"])
-        self.refuses("flow", *self.frames[:2], "-o", "out.flo", "--seed", saying=["--seed", "a clip"])
+        self.refuses("flow", *self.frames[:2], "-o", "out.flo", "--warm-start",
+                     saying=["--warm-start", "a clip"])
         Path("clip.mp4").write_bytes(b"something")
         for words in (("clip.mp4", "-o", "%d.flo"), ("in", "--picture", "out.mp4")):
             self.refuses("flow", *words, saying=["needs the ffmpeg program"], environment={"PATH": "/absent"})
@@ -205,6 +206,20 @@ class SlowMotionTest(ClipTest):
             errors = [abs((got - 16) * 255 / 219 - true)
                       for got, true in zip(frames[number], grey_levels("truth.pgm"))]
             self.assertLess(statistics.median(errors), bound)
+
+    @needs_ffmpeg
+    def test_colour_tags_go_with_the_frames_and_not_with_flow(self):
+        def tags_of(name):
+            probe = "ffprobe -v error -of csv=p=0 -show_entries"
+            entries = "stream=color_space,color_transfer,color_primaries"
+            return subprocess.check_output([*probe.split(), entries, name], text=True).strip()
+        labels = "setparams=colorspace=bt2020nc:color_trc=arib-std-b67:color_primaries=bt2020"
+        subprocess.run(f"ffmpeg -v error -i clip.y4m -vf format=yuv420p10le,{labels} -c:v ffv1 hdr.mkv"
+                       .split(), check=True)
+        self.succeeds("interpolate", "hdr.mkv", "-o", "slow.mp4", *FAST)
+        self.assertEqual(tags_of("slow.mp4"), "bt2020nc,arib-std-b67,bt2020")
+        self.succeeds("flow", "hdr.mkv", "--picture", "flow.mp4", *FAST)
+        self.assertEqual(tags_of("flow.mp4"), "bt709,unknown,unknown")
 
     def test_parts_give_the_bytes_of_the_whole(self):
         command = ("interpolate", "in", "--factor", 3, *FAST, "-o")

@@ -120,13 +120,13 @@ class RefineTest(CommandTest):
     def test_consistency_with_a_right_map(self):
         write_pfm("in.pfm", self.truth)
         write_pfm("right.pfm", [[4.0] * 11 + [9.0] * 29] * 20)
-        self.succeeds(*self.REFINE, "--right", "right.pfm", "--refine", "consistency")
+        self.succeeds(*self.REFINE, "--right-disparity", "right.pfm", "--refine", "consistency")
         self.assertEqual(read_pfm("out.pfm")[0], [math.inf] * 4 + [4] * 11 + [math.inf] * 5 + [9] * 20)
 
     def test_refusals(self):
         write_pfm("in.pfm", [[1.0]])
         self.refuses(*self.REFINE, saying=["in.pfm", "1x1"])
-        self.refuses(*self.REFINE, "--refine", "consistency", saying=["--right"])
+        self.refuses(*self.REFINE, "--refine", "consistency", saying=["--right-disparity"])
         self.refuses(*self.REFINE, "--refine", "none", saying=["nothing to do"])
         self.refuses(*self.REFINE, "--disparities", 5, saying=["bilateral"])
 

@@ -71,7 +71,7 @@ TEST_CASE("every call throws while the context is away or another is current, an
     CHECK_THROWS_WITH(painter.draw_picture({.size = odd_size}, picture), complaint);
     CHECK_THROWS_WITH(painter.draw_flow({.size = odd_size}, result, 1), complaint);
     CHECK_THROWS_WITH(painter.draw_arrows({.size = odd_size}, result), complaint);
-    CHECK_THROWS_WITH(painter.draw_disparity({.size = odd_size}, result, 0, 1), complaint);
+    CHECK_THROWS_WITH(painter.draw_disparity({.size = odd_size}, result, {0, 1}), complaint);
     CHECK_THROWS_WITH(painter.draw_confidence({.size = odd_size}, result), complaint);
     CHECK_THROWS_WITH(stereo.refine(result, picture, result), complaint);
     CHECK_THROWS_WITH(rectifier.run(picture, result), complaint);

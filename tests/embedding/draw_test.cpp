@@ -58,11 +58,12 @@ TEST_CASE_METHOD(Easel, "results are drawn in the colours that files get") {
     painter.draw_flow(canvas, device.upload(offsets(2)), 12);
     CHECK(error_against(upside_down(io::colour_flow(offsets(2), 12))) <= 1);
     const Texture values = device.upload(offsets(1));
-    painter.draw_disparity(canvas, values, -10, 12);
-    CHECK(error_against(upside_down(io::colour_disparity(offsets(1), io::ColourMap::turbo, {{-10, 12}}))) <=
-          1);
+    for (const ColourMap map : {ColourMap::turbo, ColourMap::grey, ColourMap::hue}) {
+        painter.draw_disparity(canvas, values, {-10, 12}, map);
+        CHECK(error_against(upside_down(io::colour_disparity(offsets(1), {{-10, 12}}, map))) <= 1);
+    }
     painter.draw_confidence(canvas, values);
-    CHECK(error_against(upside_down(io::colour_disparity(offsets(1), io::ColourMap::grey, {{0, 1}}))) <= 1);
+    CHECK(error_against(upside_down(io::colour_disparity(offsets(1), {{0, 1}}, ColourMap::grey))) <= 1);
 
     // Drawn either way up, this field points away from the centre of the screen, so it has the same colours.
     canvas.top_down = false;
@@ -123,8 +124,8 @@ TEST_CASE_METHOD(Easel, "a drawing that makes no sense is refused, and draws not
     const auto draw_on = [&](const Canvas& target) { painter.draw_flow(target, flow, 1); };
     CHECK_THROWS_WITH(painter.draw_flow(canvas, values, 1), mentions("two floats"));
     CHECK_THROWS_WITH(painter.draw_flow(canvas, flow, 0), mentions("above 0"));
-    CHECK_THROWS_WITH(painter.draw_disparity(canvas, flow, 0, 1), mentions("one float"));
-    CHECK_THROWS_WITH(painter.draw_disparity(canvas, values, 1, 1), mentions("rise"));
+    CHECK_THROWS_WITH(painter.draw_disparity(canvas, flow, {0, 1}), mentions("one float"));
+    CHECK_THROWS_WITH(painter.draw_disparity(canvas, values, {1, 1}), mentions("rise"));
     CHECK_THROWS_WITH(painter.draw_arrows(canvas, flow, {.spacing = 0}), mentions("spacing"));
     CHECK_THROWS_WITH(draw_on({.framebuffer = 4321, .size = odd_size}), mentions("not a framebuffer"));
     CHECK_THROWS_WITH(draw_on({.framebuffer = canvas.framebuffer}), mentions("width"));

@@ -80,7 +80,7 @@ std::map<std::string, Image> use_everything(const Stage& stage, const std::funct
     keep("drawn arrows", stage.screen);
     painter.draw_flow(stage.canvas, stage.flow, 4);
     keep("drawn flow", stage.screen);
-    painter.draw_disparity(stage.canvas, stage.disparity, 0, 4);
+    painter.draw_disparity(stage.canvas, stage.disparity, {0, 4});
     keep("drawn disparity", stage.screen);
     painter.draw_confidence(stage.canvas, stage.confidence);
     keep("drawn confidence", stage.screen);

@@ -106,6 +106,13 @@ TEST_CASE("a video that is not finished leaves no file") {
     CHECK(folder.file_count() == 0);
 }
 
+TEST_CASE("a reader that has been moved from says so") {
+    const Folder folder;
+    io::ClipReader reader(folder.file("YUV4MPEG2 W1 H1 Cmono\nFRAME\n1"));
+    CHECK(io::ClipReader(std::move(reader)).frame_count() == 1);
+    CHECK_THROWS_WITH(reader.next(), mentions("moved from")); // NOLINT(bugprone-use-after-move)
+}
+
 TEST_CASE("sequences are found in natural order") {
     const Folder folder;
     const std::vector<std::string> names{"a2.JPG", "A9.png", "a10.png", "a011.png", "b.1.png"};

@@ -122,12 +122,12 @@ TEST_CASE("flow takes the colours of the Middlebury wheel") {
 
 TEST_CASE("disparity takes Turbo, grey or the hue ramp") {
     const Image disparity = image_of({4, 1}, 1, Floats{-8, 0, 8, unknown});
-    const auto colours = [&](io::ColourMap map, std::optional<io::ColourRange> range) {
-        return samples_of<std::uint8_t>(io::colour_disparity(disparity, map, range));
+    const auto colours = [&](ColourMap map, std::optional<ColourRange> range) {
+        return samples_of<std::uint8_t>(io::colour_disparity(disparity, range, map));
     };
-    CHECK(colours(io::ColourMap::turbo, {}) == Bytes{48, 18, 59, 162, 252, 60, 122, 4, 3, 0, 0, 0});
-    CHECK(colours(io::ColourMap::hue, {}) == Bytes{0, 0, 255, 0, 255, 0, 255, 0, 0, 0, 0, 0});
-    CHECK(colours(io::ColourMap::grey, {{-1, 4}}) == Bytes{0, 0, 0, 51, 51, 51, 255, 255, 255, 0, 0, 0});
+    CHECK(colours(ColourMap::turbo, {}) == Bytes{48, 18, 59, 162, 252, 60, 122, 4, 3, 0, 0, 0});
+    CHECK(colours(ColourMap::hue, {}) == Bytes{0, 0, 255, 0, 255, 0, 255, 0, 0, 0, 0, 0});
+    CHECK(colours(ColourMap::grey, {{-1, 4}}) == Bytes{0, 0, 0, 51, 51, 51, 255, 255, 255, 0, 0, 0});
 }
 
 } // namespace

@@ -16,6 +16,7 @@ add_executable(parallax_cli
     clip_job.cpp
     clip_output.cpp
     convert_command.cpp
+    depth_files.cpp
     eval_command.cpp
     flow_command.cpp
     info_command.cpp

@@ -1,8 +1,8 @@
-// From the pictures that two cameras took to a rectified pair on the GPU, and from disparity to depth.
+// From the pictures that two cameras took to a rectified pair on the GPU.
 #pragma once
 
-#include "cli/canvas.hpp"
 #include "cli/files.hpp"
+#include "cli/frame_texture.hpp"
 
 #include <parallax/calibration.hpp>
 
@@ -12,7 +12,6 @@ namespace parallax::tools {
 
 /// --side-by-side, --calibration and what qualifies it.
 OptionGroup camera_options();
-OptionGroup depth_options();
 /// L and R, or with --side-by-side L alone.
 std::vector<std::string> view_sources(const Arguments& arguments);
 /// With matched levels.
@@ -46,28 +45,10 @@ public:
 private:
     Device& device_;
     std::vector<Rectifier> rectifiers_;
-    std::array<Canvas, 2> given_, warped_;
+    std::array<FrameTexture, 2> given_, warped_;
     bool calibrated_;
     Size given_size_, size_;
     RowAlignment alignment_;
-};
-
-/// --depth and --cloud.
-class DepthFiles {
-public:
-    /// Rejects the options that would do nothing. Call it before any work.
-    static void check(const Arguments& arguments);
-    /// Says what the baseline and the units are.
-    DepthFiles(const Arguments& arguments, const Cameras& cameras);
-
-    /// Only the cloud needs the confidence and the rectified left picture.
-    void save(const Arguments& files, const Image& disparity, const Image& confidence,
-              const Image& left) const;
-
-private:
-    StereoRig rig_;
-    double millimetres_per_unit_ = 1;
-    float least_confidence_;
 };
 
 } // namespace parallax::tools

@@ -18,6 +18,15 @@ void make_folder_for(const fs::path& file) {
         reject(file.string(), ": cannot make its folder: ", error.message());
 }
 
+/// The colours of --picture are parallax's own, whatever the input's pixels meant.
+io::VideoFormat for_own_colours(io::VideoFormat format) {
+    format.primaries = io::VideoFormat().primaries;
+    format.transfer = io::VideoFormat().transfer;
+    if (format.matrix == io::VideoFormat::Matrix::bt2020)
+        format.matrix = io::VideoFormat::Matrix::bt709;
+    return format;
+}
+
 } // namespace
 
 ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& outputs,
@@ -60,7 +69,7 @@ ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& ou
     check_files(first_files, {}, outputs);
     if (video && !may_skip(*video)) {
         make_folder_for(*video);
-        video_.emplace(*video, format);
+        video_.emplace(*video, arguments.has("--picture") ? for_own_colours(format) : format);
         video_path_ = *video;
     }
 }

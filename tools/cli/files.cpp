@@ -81,7 +81,7 @@ std::optional<float> chosen_scale(const Arguments& arguments, const std::string&
 
 Image Colouring::operator()(const Image& values) const {
     return values.channels() == 2 ? io::colour_flow(values, full_motion)
-                                  : io::colour_disparity(values, map, range);
+                                  : io::colour_disparity(values, range, map);
 }
 
 Option colour_motion_option() {
@@ -105,7 +105,7 @@ Colouring chosen_colouring(const Arguments& arguments, const std::vector<std::st
                                 option, "a picture: --picture FILE, or a .ppm output");
     Colouring colouring;
     colouring.full_motion = arguments.value<float>("--colour-motion", reals(0.001, io::max_side));
-    colouring.map = arguments.value<io::ColourMap>("--colours", colour_maps()).value_or(colouring.map);
+    colouring.map = arguments.value<ColourMap>("--colours", colour_maps()).value_or(colouring.map);
     if (const auto ends = arguments.pair("--colour-range", ':', "LOW:HIGH", reals(-65536, 65536))) {
         colouring.range = {static_cast<float>(ends->first), static_cast<float>(ends->second)};
         if (colouring.range->low >= colouring.range->high)

@@ -40,8 +40,8 @@ std::optional<float> chosen_scale(const Arguments& arguments, const std::string&
 /// How results become pictures.
 struct Colouring {
     std::optional<float> full_motion;
-    io::ColourMap map = io::ColourMap::turbo;
-    std::optional<io::ColourRange> range;
+    ColourMap map = ColourMap::turbo;
+    std::optional<ColourRange> range;
 
     /// Of flow or disparity, by its channels.
     Image operator()(const Image& values) const;

@@ -1,7 +1,7 @@
 #include "cli/bench.hpp"
-#include "cli/canvas.hpp"
 #include "cli/clip_job.hpp"
 #include "cli/flow_options.hpp"
+#include "cli/frame_texture.hpp"
 #include "cli/report.hpp"
 
 #include <parallax/video.hpp>
@@ -10,8 +10,8 @@ namespace parallax::tools {
 namespace {
 
 OptionGroup flow_clip_options() {
-    return clip_options(
-        {{"--seed", "", "Start from the last frame's flow, except at a cut; a split job then differs"}});
+    return clip_options({{"--warm-start", "",
+                          "Start from the last frame's flow, except at a cut; a split job then differs"}});
 }
 
 std::vector<Output> flow_outputs() {
@@ -54,18 +54,18 @@ void flow_of_pair(const Arguments& arguments, const FlowOptions& options, const 
 }
 
 void flow_of_clip(const Arguments& arguments, const FlowOptions& options, const Colouring& colouring) {
-    arguments.allow_only_if(false, "--initial", "a single pair; a clip takes --seed");
-    const bool seeded = arguments.has("--seed");
+    arguments.allow_only_if(false, "--initial", "a single pair; a clip takes --warm-start");
+    const bool seeded = arguments.has("--warm-start");
     ClipJob job(arguments, {.sources = {"A"}, .outputs = flow_outputs(), .chained = seeded});
     Session session(arguments, [] {});
     Device& device = session.device();
     FlowPipeline pipeline(device, options);
     CutDetector cuts(device);
-    Canvas first;
-    Canvas second;
-    Canvas flow;
-    Canvas backward;
-    Canvas confidence;
+    FrameTexture first;
+    FrameTexture second;
+    FrameTexture flow;
+    FrameTexture backward;
+    FrameTexture confidence;
     SharedImage uploaded;
     TextureView seed;
     job.run([&](const Unit& unit) {

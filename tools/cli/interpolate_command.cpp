@@ -1,6 +1,6 @@
-#include "cli/canvas.hpp"
 #include "cli/clip_job.hpp"
 #include "cli/flow_options.hpp"
+#include "cli/frame_texture.hpp"
 #include "cli/report.hpp"
 #include "cli/session.hpp"
 #include "common/text.hpp"
@@ -20,9 +20,9 @@ OptionGroup slow_motion_options() {
 }
 
 /// In a type that a picture file can hold.
-TextureView target_for(Canvas& canvas, Device& device, const Image& first, const Image& second) {
-    return canvas.shaped(device, first.size(), first.channels() == 1 && second.channels() == 1 ? 1 : 4,
-                         std::min(std::max(first.type(), second.type()), SampleType::u16));
+TextureView target_for(FrameTexture& texture, Device& device, const Image& first, const Image& second) {
+    return texture.shaped(device, first.size(), first.channels() == 1 && second.channels() == 1 ? 1 : 4,
+                          std::min(std::max(first.type(), second.type()), SampleType::u16));
 }
 
 void interpolate_pair(const Arguments& arguments, const FlowOptions& options) {
@@ -48,7 +48,7 @@ void interpolate_pair(const Arguments& arguments, const FlowOptions& options) {
     Device& device = session.device();
     FrameInterpolator interpolator(device, options);
     const std::array frames{device.upload(first), device.upload(second)};
-    Canvas target;
+    FrameTexture target;
     session.run_timed([&] {
         interpolator.restart();
         for (const Texture& frame : frames)
@@ -116,8 +116,8 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
         job.reads_pictures() && io::is_video_name(arguments.text("--output")) ? white : 1;
     bool warned = false;
     FrameInterpolator interpolator(device, options);
-    Canvas frame;
-    Canvas target;
+    FrameTexture frame;
+    FrameTexture target;
     const auto push = [&](const SharedImage& image) {
         if (image)
             interpolator.push(frame.holding(device, *image), image->type() == SampleType::u16 ? white : 1);

@@ -36,15 +36,16 @@ double density_of(const Image& disparity) {
 StereoOptions chosen_options(const Arguments& arguments) {
     StereoOptions options;
     options.refinement = {.speckle = SpeckleRemoval(), .fill = OcclusionFill(), .median = WeightedMedian()};
-    if (arguments.has("--right"))
+    if (arguments.has("--right-disparity"))
         options.refinement.consistency.emplace();
     options = with_chosen_refinement(options, arguments);
     const Refinement& refinement = options.refinement;
     if (refinement == Refinement())
         reject("--refine none leaves nothing to do; 'parallax convert' changes a map's format");
-    if (refinement.consistency && !arguments.has("--right"))
-        reject("--refine consistency needs the right image's disparity; give it with --right");
-    arguments.allow_only_if(refinement.consistency.has_value(), "--right", "consistency in --refine");
+    if (refinement.consistency && !arguments.has("--right-disparity"))
+        reject("--refine consistency needs the right image's disparity; give it with --right-disparity");
+    arguments.allow_only_if(refinement.consistency.has_value(), "--right-disparity",
+                            "consistency in --refine");
     arguments.allow_only_if(refinement.bilateral.has_value(), "--disparities", "bilateral in --refine");
     return options;
 }
@@ -54,7 +55,7 @@ void run_refine(const Arguments& arguments) {
     const std::optional<int> count = arguments.value<int>("--disparities", integers(1, max_count));
     const Colouring colouring = chosen_colouring(arguments, {"--output"});
     const std::optional<float> scale = chosen_scale(arguments);
-    check_files(arguments, {"DISPARITY", "IMAGE", "--right"},
+    check_files(arguments, {"DISPARITY", "IMAGE", "--right-disparity"},
                 {{"--output", io::Content::disparity},
                  {"--picture", io::Content::picture},
                  {"--timing-json", io::Content::text}});
@@ -77,8 +78,8 @@ void run_refine(const Arguments& arguments) {
         disparity = read_map("DISPARITY");
         if (density_of(disparity) == 0)
             reject(arguments.text("DISPARITY"), " has no known pixel");
-        if (arguments.has("--right"))
-            right = read_map("--right");
+        if (arguments.has("--right-disparity"))
+            right = read_map("--right-disparity");
         arguments.allow_only_if(scaled, "--scale", "disparity in a PNG or PGM");
     });
 
@@ -108,13 +109,13 @@ Command refine_command() {
         {{"DISPARITY", "", "A map from any matcher: PFM, .npy or 16-bit PNG", true},
          {"IMAGE", "", "The left image, of the same size", true},
          {"--output", "FILE", "The refined map: .pfm, .npy, 16-bit .png, or .ppm for colours", true, "-o"},
-         {"--right", "FILE", "The right image's map, of the same sign, for the consistency check"},
+         {"--right-disparity", "FILE", "The right image's map, of the same sign, for the consistency check"},
          scale_option(),
          picture_option(),
          colours_option(),
          colour_range_option()}};
     OptionGroup refinement = refinement_options(
-        "speckle (unless the map is sparse), fill, median; with --right, consistency too", {});
+        "speckle (unless the map is sparse), fill, median; with --right-disparity, consistency too", {});
     refinement.options.push_back(
         {"--disparities", "N", "The count that those shares are of [the map's span]"});
     return {"refine",

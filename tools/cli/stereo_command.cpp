@@ -1,6 +1,7 @@
 #include "cli/bench.hpp"
 #include "cli/cameras.hpp"
 #include "cli/clip_job.hpp"
+#include "cli/depth_files.hpp"
 #include "cli/stereo_options.hpp"
 
 namespace parallax::tools {
@@ -67,8 +68,8 @@ struct StereoWork {
     StereoPipeline pipeline;
     bool wants_cloud;
     bool wants_confidence;
-    Canvas disparity;
-    Canvas confidence;
+    FrameTexture disparity;
+    FrameTexture confidence;
 };
 
 void stereo_of_pair(const Arguments& arguments, const StereoTask& task, std::vector<Output> outputs) {

@@ -19,8 +19,8 @@ Image bar_of(ValueAt value_at) {
     return row;
 }
 
-Image ramp_picture(io::ColourMap map) {
-    return io::colour_disparity(bar_of([](float position) { return position; }), map, {{0, 1}});
+Image ramp_picture(ColourMap map) {
+    return io::colour_disparity(bar_of([](float position) { return position; }), {{0, 1}}, map);
 }
 
 /// From 1/32 to 32 times the bound of 3 px.
@@ -61,8 +61,8 @@ std::string in_pixels(float value) {
 } // namespace
 
 Legend::Legend(Device& device)
-    : wheel_(device.upload(wheel_picture())), turbo_(device.upload(ramp_picture(io::ColourMap::turbo))),
-      grey_(device.upload(ramp_picture(io::ColourMap::grey))), errors_(device.upload(error_bands())) {}
+    : wheel_(device.upload(wheel_picture())), turbo_(device.upload(ramp_picture(ColourMap::turbo))),
+      grey_(device.upload(ramp_picture(ColourMap::grey))), errors_(device.upload(error_bands())) {}
 
 void Legend::show(const Study& study) const {
     switch (study.layer) {

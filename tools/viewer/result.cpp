@@ -79,7 +79,7 @@ TextureView Result::errors(Device& device) const {
     return errors_;
 }
 
-io::ColourRange Result::fitted_range() const {
+ColourRange Result::fitted_range() const {
     const std::span samples = host_values.samples<float>();
     const bool is_flow = host_values.channels() == 2;
     std::vector<float> known;

@@ -20,7 +20,7 @@ public:
     TextureView errors(Device& device) const;
 
     /// Leaves out the extremes. For flow, from 0 to the length of motion.
-    io::ColourRange fitted_range() const;
+    ColourRange fitted_range() const;
     /// What is known of a pixel, one line for each fact.
     std::string describe(int x, int y) const;
 

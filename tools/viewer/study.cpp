@@ -103,7 +103,7 @@ void Study::draw(const Canvas& canvas) {
         if (is_flow())
             painter_.draw_flow(canvas, result_->values, colours.high);
         else
-            painter_.draw_disparity(canvas, result_->values, colours.low, colours.high);
+            painter_.draw_disparity(canvas, result_->values, colours);
         break;
     case Layer::confidence:
         painter_.draw_confidence(canvas, result_->confidence);

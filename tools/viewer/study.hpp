@@ -48,7 +48,7 @@ public:
     bool playing = false;
     /// Keeps running, so that the timing tree moves.
     bool live_timing = false;
-    io::ColourRange colours;
+    ColourRange colours;
     std::string output;
     /// Why `result()` is not that of the settings; empty if it is.
     std::string fault;

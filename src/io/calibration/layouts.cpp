@@ -145,7 +145,7 @@ Calibration read_kitti(const Entries& file, const CalibrationRequest& request) {
     const bool has_raw = file.find({"P_rect_00"}) || file.find({"P_rect_02"});
     const std::string_view projection = has_raw ? "P_rect_0" : "P";
     const auto has_pair = [&](int first) { return file.find({concat(projection, first)}) != nullptr; };
-    const int first = has_pair(2) && (request.colour || !has_pair(0)) ? 2 : 0;
+    const int first = has_pair(2) && (request.colour_cameras || !has_pair(0)) ? 2 : 0;
     const auto entry = [&](std::string_view stem, int side) -> const Entry& {
         return file.require({concat(stem, first + side)});
     };

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -14,6 +15,27 @@
 
 namespace parallax::io {
 namespace {
+
+// ffmpeg's names for the code points of H.273; the gaps are reserved.
+constexpr std::array<std::string_view, 13> primaries_names{
+    "",          "bt709", "unknown", "",         "bt470m",   "bt470bg", "smpte170m",
+    "smpte240m", "film",  "bt2020",  "smpte428", "smpte431", "smpte432"};
+constexpr std::array<std::string_view, 19> transfer_names{
+    "",          "bt709",     "unknown",   "",         "bt470m",       "bt470bg", "smpte170m",
+    "smpte240m", "linear",    "log100",    "log316",   "iec61966-2-4", "bt1361e", "iec61966-2-1",
+    "bt2020-10", "bt2020-12", "smpte2084", "smpte428", "arib-std-b67"};
+constexpr int unstated_code = 2;
+
+int code_of(std::span<const std::string_view> names, std::string_view name) {
+    const auto found = std::ranges::find(names, name);
+    return name.empty() || found == names.end() ? unstated_code : static_cast<int>(found - names.begin());
+}
+
+std::string_view name_of(std::span<const std::string_view> names, int code) {
+    if (code < 0 || code >= std::ssize(names) || names[code].empty())
+        refuse("a video's primaries and transfer must be code points of H.273 that ffmpeg knows, not ", code);
+    return names[code];
+}
 
 bool is_installed(std::string_view program) {
     const char* const variable = std::getenv("PATH");
@@ -140,9 +162,14 @@ std::vector<std::string> decoder_command(const std::filesystem::path& video) {
                     "yuv4mpegpipe", "pipe:1"});
 }
 
-std::vector<std::string> encoder_command(const std::filesystem::path& video, VideoFormat::Matrix matrix) {
+std::vector<std::string> encoder_command(const std::filesystem::path& video, const VideoFormat& format) {
     constexpr std::array matrices{"unknown", "smpte170m", "bt709", "bt2020nc"};
     const std::string container(container_of(video));
+    // The filter only labels the frames, where the options of the same names can make ffmpeg convert them.
+    const std::string labels =
+        concat("setparams=colorspace=", matrices.at(static_cast<std::size_t>(format.matrix)),
+               ":color_primaries=", name_of(primaries_names, format.primaries),
+               ":color_trc=", name_of(transfer_names, format.transfer));
     // The encoders' default qualities are for delivery, and would blur what is made here.
     const bool mpeg4 = container == "avi";
     return {"ffmpeg",
@@ -155,8 +182,8 @@ std::vector<std::string> encoder_command(const std::filesystem::path& video, Vid
             "pipe:0",
             mpeg4 ? "-q:v" : "-crf",
             mpeg4 ? "2" : "16",
-            "-colorspace",
-            matrices.at(static_cast<std::size_t>(matrix)),
+            "-vf",
+            labels,
             "-f",
             container,
             "-y",
@@ -169,7 +196,8 @@ VideoFacts probe_video(const std::filesystem::path& video) {
     const Process probe(
         reading("ffprobe", video,
                 {"-select_streams", "v:0", "-show_entries",
-                 "stream=nb_frames,avg_frame_rate,color_space:format=duration", "-of", "default=nw=1"}));
+                 "stream=nb_frames,avg_frame_rate,color_space,color_primaries,color_transfer:format=duration",
+                 "-of", "default=nw=1"}));
     std::string text(4096, '\0');
     text.resize(std::max<ssize_t>(recv(probe.channel(), text.data(), text.size(), MSG_WAITALL), 0));
     std::map<std::string, std::string> values;
@@ -189,6 +217,8 @@ VideoFacts probe_video(const std::filesystem::path& video) {
                    : matrix.starts_with("bt2020")          ? bt2020
                    : matrix.empty() || matrix == "unknown" ? unstated
                                                            : bt601;
+    facts.primaries = code_of(primaries_names, values["color_primaries"]);
+    facts.transfer = code_of(transfer_names, values["color_transfer"]);
     return facts;
 }
 

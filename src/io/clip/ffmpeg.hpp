@@ -43,12 +43,14 @@ std::string_view container_of(const std::filesystem::path& path);
 
 std::vector<std::string> decoder_command(const std::filesystem::path& video);
 /// It writes to descriptor 3.
-std::vector<std::string> encoder_command(const std::filesystem::path& video, VideoFormat::Matrix matrix);
+std::vector<std::string> encoder_command(const std::filesystem::path& video, const VideoFormat& format);
 
 /// What YUV4MPEG does not carry.
 struct VideoFacts {
     std::optional<std::size_t> frame_count;
     VideoFormat::Matrix matrix = VideoFormat::Matrix::unstated;
+    int primaries = VideoFormat().primaries;
+    int transfer = VideoFormat().transfer;
 };
 
 /// From ffprobe, where that is installed and can read the file.

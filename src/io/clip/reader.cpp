@@ -11,10 +11,11 @@
 #include <unistd.h>
 
 namespace parallax::io {
+namespace {
 
 namespace fs = std::filesystem;
 
-class ClipReader::Source {
+class Source {
 public:
     virtual ~Source() = default;
     virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
@@ -27,9 +28,7 @@ public:
     std::size_t position = 0;
 };
 
-namespace {
-
-class PictureFiles : public ClipReader::Source {
+class PictureFiles : public Source {
 public:
     explicit PictureFiles(std::vector<fs::path> paths) {
         files = std::move(paths);
@@ -51,7 +50,7 @@ std::shared_ptr<char> frame_memory(std::size_t bytes) {
 }
 
 /// From a file, a pipe or ffmpeg.
-class Y4mStream : public ClipReader::Source {
+class Y4mStream : public Source {
 public:
     Y4mStream(const fs::path& path, bool through_ffmpeg, ClipReader::Colour colour)
         : name_(path == "-" ? "standard input" : path.string()), colour_(colour) {
@@ -72,6 +71,8 @@ public:
         read_header();
         header_.format.matrix = facts.matrix;
         format = header_.format;
+        format.primaries = facts.primaries;
+        format.transfer = facts.transfer;
         frame_count = facts.frame_count;
         if (S_ISREG(status.st_mode)) {
             file_bytes_ = status.st_size;
@@ -201,7 +202,7 @@ private:
     Y4mHeader header_;
 };
 
-std::unique_ptr<ClipReader::Source> open_source(const fs::path& source, ClipReader::Colour colour) {
+std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour colour) {
     std::error_code error;
     const fs::file_status status = fs::status(source, error);
     if (source == "-" || fs::is_fifo(status))
@@ -220,33 +221,44 @@ std::unique_ptr<ClipReader::Source> open_source(const fs::path& source, ClipRead
 
 } // namespace
 
-ClipReader::ClipReader(const fs::path& source, Colour colour) : source_(open_source(source, colour)) {}
+struct ClipReader::State {
+    std::unique_ptr<Source> source;
+};
+
+ClipReader::ClipReader(const fs::path& source, Colour colour)
+    : state_(std::make_unique<State>(State{open_source(source, colour)})) {}
 ClipReader::ClipReader(ClipReader&&) noexcept = default;
 ClipReader& ClipReader::operator=(ClipReader&&) noexcept = default;
 ClipReader::~ClipReader() = default;
 
+ClipReader::State& ClipReader::state() const {
+    if (!state_)
+        refuse("this ClipReader has been moved from");
+    return *state_;
+}
+
 const VideoFormat& ClipReader::format() const {
-    return source_->format;
+    return state().source->format;
 }
 
 std::optional<std::size_t> ClipReader::frame_count() const {
-    return source_->frame_count;
+    return state().source->frame_count;
 }
 
 bool ClipReader::frame_count_is_exact() const {
-    return source_->frame_count_is_exact;
+    return state().source->frame_count_is_exact;
 }
 
 const std::vector<fs::path>& ClipReader::files() const {
-    return source_->files;
+    return state().source->files;
 }
 
 std::optional<Frame> ClipReader::next(const std::stop_token& stop) {
-    return source_->next(stop);
+    return state().source->next(stop);
 }
 
 std::string ClipReader::damage() const {
-    return source_->damage;
+    return state().source->damage;
 }
 
 } // namespace parallax::io

@@ -21,7 +21,7 @@ struct VideoWriter::State {
         if (!container_of(path).empty()) {
             // Players want 4:2:0, which the encoders take only at even sizes.
             format.full_chroma = size.width % 2 != 0 || size.height % 2 != 0;
-            ffmpeg.emplace(encoder_command(path, format.matrix), file->descriptor());
+            ffmpeg.emplace(encoder_command(path, format), file->descriptor());
         } else {
             // YUV4MPEG cannot name its matrix, and readers then assume this one.
             format.matrix = VideoFormat::Matrix::bt601;

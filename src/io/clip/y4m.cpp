@@ -232,10 +232,11 @@ Y4mHeader make_y4m_header(Size size, const VideoFormat& format) {
 }
 
 std::string encode_y4m_header(const Y4mHeader& header) {
-    const auto& [rate, aspect, matrix, full_chroma] = header.format;
+    const Ratio rate = header.format.frame_rate;
+    const Ratio aspect = header.format.pixel_aspect;
     return concat(y4m_signature, " W", header.size.width, " H", header.size.height, " F", rate.numerator, ':',
                   rate.denominator, " Ip A", aspect.numerator, ':', aspect.denominator,
-                  full_chroma ? " C444" : " C420jpeg", " XCOLORRANGE=LIMITED\n");
+                  header.format.full_chroma ? " C444" : " C420jpeg", " XCOLORRANGE=LIMITED\n");
 }
 
 std::string encode_y4m_frame(const Y4mHeader& header, const Image& picture) {

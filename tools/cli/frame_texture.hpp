@@ -9,7 +9,7 @@
 
 namespace parallax::tools {
 
-class Canvas {
+class FrameTexture {
 public:
     /// With undefined contents if the shape is new.
     TextureView shaped(Device& device, Size size, int channels, SampleType type = SampleType::f32) {
