@@ -9,7 +9,7 @@ add_library(parallax_io
     bmp.cpp codecs.cpp colour.cpp data.cpp file.cpp flo.cpp jpeg.cpp kitti.cpp netpbm.cpp npy.cpp
     orientation.cpp output.cpp pictures.cpp png.cpp tiff.cpp
     calibration/entries.cpp calibration/layouts.cpp
-    clip/ffmpeg.cpp clip/names.cpp clip/reader.cpp clip/writer.cpp clip/y4m.cpp)
+    clip/ffmpeg.cpp clip/names.cpp clip/process.cpp clip/reader.cpp clip/writer.cpp clip/y4m.cpp)
 parallax_public_library(parallax_io io)
 target_include_directories(parallax_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(parallax_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})

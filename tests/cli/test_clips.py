@@ -17,6 +17,10 @@ FAST = ("--preset", "fast")
 needs_ffmpeg = unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
 
 
+def ffmpeg(*words):
+    subprocess.run(["ffmpeg", "-v", "error", *" ".join(words).split()], check=True)
+
+
 def files_in(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
@@ -147,20 +151,29 @@ class FlowClipTest(ClipTest):
 
     @needs_ffmpeg
     def test_videos_under_names_that_ffmpeg_would_misread(self):
-        subprocess.run("ffmpeg -v error -i clip.y4m -c:v ffv1 clip.mkv".split(), check=True)
+        ffmpeg("-i clip.y4m -c:v ffv1 clip.mkv")
         self.flow("clip.y4m", "plain")
         for number, name in enumerate(("-version é $(x).MKV", "concat:absent.mkv")):
             shutil.copy("clip.mkv", name)
             self.flow(name, number, "--picture", "pipe:flow.MP4", "--")
             self.assertEqual(files_in(str(number)), files_in("plain"))
-        subprocess.run("ffmpeg -v error -i file:pipe:flow.MP4 colours.y4m".split(), check=True)
+        ffmpeg("-i file:pipe:flow.MP4 colours.y4m")
         self.assertEqual(len(read_y4m("colours.y4m")[1]), 4)
         Path("clip.mkv").write_bytes(b"no video")
         self.refuses("flow", "clip.mkv", "-o", "%d.flo", saying=["clip.mkv", "ffmpeg cannot read it"])
 
     @needs_ffmpeg
+    def test_each_frame_comes_once_whatever_its_timestamp(self):
+        ffmpeg("-f lavfi -i anullsrc=d=1 -itsoffset 0.5 -i clip.y4m -c:a flac -c:v ffv1",
+               "-vf setpts=PTS+N*N*N/TB/50 uneven.mkv")
+        ffmpeg("-i clip.y4m -q:v 1 camera.MJPEG")
+        for name in ("uneven.mkv", "camera.MJPEG"):
+            self.flow(name, f"{name}-out")
+            self.assertEqual(motions_in(f"{name}-out"), [1, 2, 3, 4])
+
+    @needs_ffmpeg
     def test_a_truncated_video_is_an_error(self):
-        subprocess.run("ffmpeg -v error -i clip.y4m -c:v ffv1 clip.mkv".split(), check=True)
+        ffmpeg("-i clip.y4m -c:v ffv1 clip.mkv")
         os.truncate("clip.mkv", os.path.getsize("clip.mkv") - 400)
         result = self.run_program("flow", "clip.mkv", "-o", "out/%d.flo", *FAST)
         self.assertEqual(result.returncode, 1)
@@ -214,10 +227,11 @@ class SlowMotionTest(ClipTest):
             entries = "stream=color_space,color_transfer,color_primaries"
             return subprocess.check_output([*probe.split(), entries, name], text=True).strip()
         labels = "setparams=colorspace=bt2020nc:color_trc=arib-std-b67:color_primaries=bt2020"
-        subprocess.run(f"ffmpeg -v error -i clip.y4m -vf format=yuv420p10le,{labels} -c:v ffv1 hdr.mkv"
-                       .split(), check=True)
+        ffmpeg(f"-i clip.y4m -vf format=yuv420p10le,{labels} -c:v ffv1 hdr.mkv")
         self.succeeds("interpolate", "hdr.mkv", "-o", "slow.mp4", *FAST)
         self.assertEqual(tags_of("slow.mp4"), "bt2020nc,arib-std-b67,bt2020")
+        ffmpeg("-i slow.mp4 slow.y4m")
+        self.assertIn(b"F30000:1001", read_y4m("slow.y4m")[0])
         self.succeeds("flow", "hdr.mkv", "--picture", "flow.mp4", *FAST)
         self.assertEqual(tags_of("flow.mp4"), "bt709,unknown,unknown")
 

@@ -1,16 +1,12 @@
 #include "io/clip/ffmpeg.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/mman.h>
+#include "io/clip/process.hpp"
+
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
-#include <cstring>
 #include <map>
 
 namespace parallax::io {
@@ -37,25 +33,12 @@ std::string_view name_of(std::span<const std::string_view> names, int code) {
     return names[code];
 }
 
-bool is_installed(std::string_view program) {
-    const char* const variable = std::getenv("PATH");
-    std::istringstream folders(variable ? variable : "/bin:/usr/bin");
-    for (std::string folder; std::getline(folders, folder, ':');)
-        if (access((std::filesystem::path(folder) / program).c_str(), X_OK) == 0)
-            return true;
-    return false;
-}
+using Words = std::vector<std::string>;
 
 /// So that no name is taken for an option or a protocol, and no playlist can reach beyond local files.
-std::vector<std::string> reading(std::string program, const std::filesystem::path& video,
-                                 const std::vector<std::string>& rest) {
-    std::vector<std::string> words{std::move(program),
-                                   "-v",
-                                   "error",
-                                   "-protocol_whitelist",
-                                   "file",
-                                   "-i",
-                                   "file:" + std::filesystem::absolute(video).string()};
+Words reading(Words words, const std::filesystem::path& video, const Words& rest) {
+    words.insert(words.end(), {"-v", "error", "-protocol_whitelist", "file", "-i",
+                               "file:" + std::filesystem::absolute(video).string()});
     words.insert(words.end(), rest.begin(), rest.end());
     return words;
 }
@@ -73,71 +56,6 @@ double probed_number(const std::string& text) {
 
 } // namespace
 
-Process::Process(const std::vector<std::string>& words, int file)
-    : errors_(memfd_create("errors", MFD_CLOEXEC)) {
-    // Unlike a pipe, a socket can be written without risk of SIGPIPE, which is the host's to handle.
-    std::array<int, 2> ends{};
-    if (!errors_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        cannot("start", words[0]);
-    channel_ = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
-
-    std::vector<char*> arguments(words.size() + 1);
-    for (std::size_t i = 0; i < words.size(); ++i)
-        arguments[i] = const_cast<char*>(words[i].c_str());
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
-    if (file >= 0)
-        posix_spawn_file_actions_adddup2(&actions, file, 3);
-    const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0)
-        cannot("start", words[0], error);
-}
-
-Process::~Process() {
-    if (id_ > 0)
-        kill(id_, SIGKILL);
-    finish();
-}
-
-// NOLINTNEXTLINE(readability-make-member-function-const): it acts on the process
-bool Process::send(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = ::send(channel(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
-            return false;
-        bytes.remove_prefix(std::max<ssize_t>(count, 0));
-    }
-    return true;
-}
-
-bool Process::finish() {
-    shutdown(channel(), SHUT_WR);
-    while (id_ > 0 && waitpid(id_, &status_, 0) < 0 && errno == EINTR) {
-    }
-    id_ = 0;
-    return status_ == 0;
-}
-
-std::string Process::complaint() const {
-    std::string text(300, '\0');
-    text.resize(std::max<ssize_t>(pread(errors_.get(), text.data(), text.size(), 0), 0));
-    // Without the "[h264 @ 0x55d0] " that says nothing to a user.
-    while (text.starts_with('[') && text.find("] ") != std::string::npos)
-        text.erase(0, text.find("] ") + 2);
-    return text.substr(0, text.find('\n'));
-}
-
-std::string Process::failure() const {
-    if (WIFSIGNALED(status_))
-        return strsignal(WTERMSIG(status_));
-    return complaint().empty() ? concat("it ended with status ", WEXITSTATUS(status_)) : complaint();
-}
-
 void require_ffmpeg(const std::filesystem::path& video) {
     if (!is_installed("ffmpeg"))
         fail_file(video, "this needs the ffmpeg program, which is not on the PATH; install it (apt install "
@@ -153,16 +71,20 @@ std::string_view container_of(const std::filesystem::path& path) {
     return {};
 }
 
-std::vector<std::string> decoder_command(const std::filesystem::path& video) {
-    // Every frame once, whatever its timestamp, in the nearest sampling that YUV4MPEG has.
+Words decoder_command(const std::filesystem::path& video, const VideoFacts& facts) {
+    // An input rate replaces the timestamps, so no frame is dropped or repeated. The option that says so
+    // directly has no spelling that both old and new versions take.
+    Words start{"ffmpeg", "-nostdin"};
+    if (!facts.frame_rate.empty())
+        start.insert(start.end(), {"-r", facts.frame_rate});
+    // The nearest sampling that YUV4MPEG has.
     const std::string samplings = "format=yuv420p|yuv422p|yuv444p|yuvj420p|yuvj422p|yuvj444p|gray|"
                                   "yuv420p10le|yuv422p10le|yuv444p10le|yuv444p16le|gray16le";
-    return reading("ffmpeg", video,
-                   {"-nostdin", "-map", "0:v:0", "-vsync", "drop", "-vf", samplings, "-strict", "-1", "-f",
-                    "yuv4mpegpipe", "pipe:1"});
+    return reading(start, video,
+                   {"-map", "0:v:0", "-vf", samplings, "-strict", "-1", "-f", "yuv4mpegpipe", "pipe:1"});
 }
 
-std::vector<std::string> encoder_command(const std::filesystem::path& video, const VideoFormat& format) {
+Words encoder_command(const std::filesystem::path& video, const VideoFormat& format) {
     constexpr std::array matrices{"unknown", "smpte170m", "bt709", "bt2020nc"};
     const std::string container(container_of(video));
     // The filter only labels the frames, where the options of the same names can make ffmpeg convert them.
@@ -193,11 +115,10 @@ std::vector<std::string> encoder_command(const std::filesystem::path& video, con
 VideoFacts probe_video(const std::filesystem::path& video) {
     if (!is_installed("ffprobe"))
         return {};
-    const Process probe(
-        reading("ffprobe", video,
-                {"-select_streams", "v:0", "-show_entries",
-                 "stream=nb_frames,avg_frame_rate,color_space,color_primaries,color_transfer:format=duration",
-                 "-of", "default=nw=1"}));
+    const std::string wanted = "stream=nb_frames,avg_frame_rate,r_frame_rate,color_space,color_primaries,"
+                               "color_transfer:format=duration";
+    const Process probe(reading({"ffprobe"}, video,
+                                {"-select_streams", "v:0", "-show_entries", wanted, "-of", "default=nw=1"}));
     std::string text(4096, '\0');
     text.resize(std::max<ssize_t>(recv(probe.channel(), text.data(), text.size(), MSG_WAITALL), 0));
     std::map<std::string, std::string> values;
@@ -206,6 +127,9 @@ VideoFacts probe_video(const std::filesystem::path& video) {
         std::getline(lines, values[key]);
 
     VideoFacts facts;
+    for (const char* key : {"r_frame_rate", "avg_frame_rate"})
+        if (probed_number(values[key]) > 0)
+            facts.frame_rate = values[key];
     double count = probed_number(values["nb_frames"]);
     if (count < 1)
         count = probed_number(values["duration"]) * probed_number(values["avg_frame_rate"]);

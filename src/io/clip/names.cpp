@@ -3,6 +3,7 @@
 #include "io/clip/ffmpeg.hpp"
 #include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
+#include "io/file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -69,6 +70,8 @@ bool is_frame_file(const fs::path& path) {
                                                           ".bmp", ".pgm", ".ppm",  ".pnm", ".pfm"};
     if (std::ranges::count(extensions, extension_of(path)) > 0)
         return true;
+    if (is_motion_jpeg(path))
+        return false;
     const std::string_view format = format_name(head_of(path));
     return format == "PNG" || format == "JPEG" || format == "TIFF" ||
            (!format.empty() && !path.has_extension());
@@ -98,6 +101,10 @@ std::string head_of(const fs::path& path) {
     std::string head(16, '\0');
     head.resize(std::ifstream(path, std::ios::binary).read(head.data(), 16).gcount());
     return head;
+}
+
+bool is_motion_jpeg(const fs::path& path) {
+    return extension_of(path) == ".mjpeg" || extension_of(path) == ".mjpg";
 }
 
 std::vector<fs::path> pictures_in(const fs::path& folder) {
@@ -158,7 +165,7 @@ bool is_clip(const fs::path& source) {
     if (!fs::exists(source, error))
         return is_video_name(source) || numbered(source, 0);
     const std::string head = head_of(source);
-    return fs::is_directory(source, error) || head.starts_with(y4m_signature) ||
+    return fs::is_directory(source, error) || head.starts_with(y4m_signature) || is_motion_jpeg(source) ||
            (is_video_name(source) && format_name(head).empty());
 }
 

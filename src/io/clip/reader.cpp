@@ -2,6 +2,7 @@
 
 #include "io/clip/ffmpeg.hpp"
 #include "io/clip/names.hpp"
+#include "io/clip/process.hpp"
 #include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
 
@@ -57,9 +58,11 @@ public:
         if (path == "-" && isatty(STDIN_FILENO))
             fail_file(name_, "is a terminal; pipe YUV4MPEG into it");
         files = {path == "-" ? "/dev/stdin" : path};
+        VideoFacts facts;
         if (through_ffmpeg) {
             require_ffmpeg(path);
-            ffmpeg_.emplace(decoder_command(path));
+            facts = probe_video(path);
+            ffmpeg_.emplace(decoder_command(path, facts));
         }
         input_ = std::make_shared<Descriptor>(ffmpeg_       ? fcntl(ffmpeg_->channel(), F_DUPFD_CLOEXEC, 0)
                                               : path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -67,7 +70,6 @@ public:
         struct stat status {};
         if (!*input_ || fstat(input_->get(), &status) != 0)
             cannot("read", name_);
-        const VideoFacts facts = ffmpeg_ ? probe_video(path) : VideoFacts();
         read_header();
         header_.format.matrix = facts.matrix;
         format = header_.format;
@@ -214,7 +216,7 @@ std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour c
     if (error)
         cannot("read", source, error.value());
     const std::string head = head_of(source);
-    if (!format_name(head).empty())
+    if (!format_name(head).empty() && !is_motion_jpeg(source))
         return std::make_unique<PictureFiles>(std::vector{source});
     return std::make_unique<Y4mStream>(source, !head.empty() && !head.starts_with(y4m_signature), colour);
 }

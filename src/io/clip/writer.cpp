@@ -2,6 +2,7 @@
 
 #include "core/samples.hpp"
 #include "io/clip/ffmpeg.hpp"
+#include "io/clip/process.hpp"
 #include "io/clip/y4m.hpp"
 
 #include <fcntl.h>
