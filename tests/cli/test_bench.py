@@ -13,10 +13,11 @@ class BenchTest(CommandTest):
         self.assertEqual(figures["renderer"], self.figures("info")["devices"][0]["renderer"])
         self.assertEqual((figures["width"], figures["height"], figures["runs"]), (96, 64, 50))
         self.assertTrue(0 < figures["median_ms"] <= figures["wall_ms"])
-        self.assertNotIn("timing", figures)
+        self.assertFalse({"timing", "round_trip_ms"} & set(figures))
 
     def test_resized_with_a_tree(self):
-        figures = self.figures(*BENCH, "--size", "201x99", "--runs", 3, "--timing")
+        figures = self.figures(*BENCH, "--size", "201x99", "--runs", 3, "--timing", "--round-trip")
+        self.assertGreater(figures["round_trip_ms"], 0)
         self.assertEqual((figures["width"], figures["height"], figures["runs"]), (201, 99, 3))
         self.assertGreater(figures["gpu_memory_bytes"], 201 * 99 * (1 + 1 + 8))
         self.assertTrue(any(level["children"] for level in figures["timing"]["children"]))

@@ -64,6 +64,7 @@ OptionGroup bench_options(const std::string& first, const std::string& second) {
              {second, "", "The second image", true},
              {"--size", "WxH", "Resize the images first (cubic)"},
              {"--runs", "N", join("Timed runs, each finished before the next starts [", default_runs, "]")},
+             {"--round-trip", "", "Also time runs that upload the images and download the result"},
              {"--timing", "", "Also print each pass's median, from as many runs again"},
              json_option()}};
 }
@@ -92,15 +93,27 @@ void Bench::measure(const std::function<void()>& run, const std::function<std::s
     if (arguments_.has("--timing"))
         passes = time_runs(device(), TimingDetail::passes, runs_, run).gpu;
     const Size size = images_.front().size();
-    print(arguments_,
-          {{"renderer", device().info().renderer},
-           {"width", static_cast<std::size_t>(size.width)},
-           {"height", static_cast<std::size_t>(size.height)},
-           {"runs", static_cast<std::size_t>(runs_)},
-           {"median_ms", total.gpu.milliseconds},
-           {"wall_ms", total.wall_milliseconds},
-           {"gpu_memory_bytes", texture_bytes_ + scratch_bytes()}},
-          passes ? &*passes : nullptr);
+    Figures figures{{"renderer", device().info().renderer},
+                    {"width", static_cast<std::size_t>(size.width)},
+                    {"height", static_cast<std::size_t>(size.height)},
+                    {"runs", static_cast<std::size_t>(runs_)},
+                    {"median_ms", total.gpu.milliseconds},
+                    {"wall_ms", total.wall_milliseconds}};
+    if (arguments_.has("--round-trip"))
+        figures.push_back({"round_trip_ms", time_round_trips(run)});
+    figures.push_back({"gpu_memory_bytes", texture_bytes_ + scratch_bytes()});
+    print(arguments_, figures, passes ? &*passes : nullptr);
+}
+
+double Bench::time_round_trips(const std::function<void()>& run) {
+    Image result;
+    const auto round_trip = [&] {
+        device().upload(images_[0], first());
+        device().upload(images_[1], second());
+        run();
+        device().download(textures_.back(), result);
+    };
+    return time_runs(device(), TimingDetail::off, runs_, round_trip).wall_milliseconds;
 }
 
 } // namespace parallax::tools

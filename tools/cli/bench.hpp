@@ -8,7 +8,7 @@
 
 namespace parallax::tools {
 
-/// The two images under these names, --size, --runs, --timing and --json.
+/// The two images under these names, --size, --runs, --round-trip, --timing and --json.
 OptionGroup bench_options(const std::string& first, const std::string& second);
 
 class Bench {
@@ -19,13 +19,15 @@ public:
     Device& device() { return session_.device(); }
     TextureView first() const { return textures_[0]; }
     TextureView second() const { return textures_[1]; }
-    /// A new float texture of the images' size, which counts towards the memory reported.
+    /// The float texture for the result, which counts towards the memory reported.
     TextureView create_target(int channels);
 
     /// Warms up, times `run` and prints the figures.
     void measure(const std::function<void()>& run, const std::function<std::size_t()>& scratch_bytes);
 
 private:
+    double time_round_trips(const std::function<void()>& run);
+
     const Arguments& arguments_;
     int runs_;
     std::vector<Image> images_;

@@ -1,0 +1,128 @@
+"""OpenCV's DIS, StereoBM and SGBM, on the CPU and through OpenCL."""
+from __future__ import annotations
+
+import statistics
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable
+
+import cv2  # type: ignore
+import numpy as np
+
+from results import Cost, Failure, Row, Workload
+from scenes import Array, Scene, read_picture
+
+#: From two grey pictures to a result: arrays on the CPU, UMats for OpenCL.
+Matcher = Callable[[Any, Any], Any]
+WARM_UP_SECONDS = 0.2
+#: A method that has been timed for this long, and at least three times, gets no more runs.
+ENOUGH_SECONDS = 0.5
+
+
+def dis(preset: int, _disparities: int) -> Matcher:
+    matcher = cv2.DISOpticalFlow_create(preset)
+    # Given the last result to write into, DIS would start from it.
+    return lambda first, second: matcher.calc(first, second, None)
+
+
+def block_matching(disparities: int) -> Matcher:
+    matcher = cv2.StereoBM_create(disparities, blockSize=11)
+    # With any other threshold, OpenCV passes over its OpenCL path.
+    matcher.setTextureThreshold(0)
+    compute: Matcher = matcher.compute
+    return compute
+
+
+def semi_global(disparities: int) -> Matcher:
+    compute: Matcher = cv2.StereoSGBM_create(
+        0, disparities, blockSize=5, P1=200, P2=800, disp12MaxDiff=1, preFilterCap=31, uniquenessRatio=10,
+        speckleWindowSize=100, speckleRange=2, mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY).compute
+    return compute
+
+
+def read_greys(pair: tuple[Path, Path]) -> list[Array]:
+    return [read_picture(path, cv2.IMREAD_GRAYSCALE) for path in pair]
+
+
+def median_ms(work: Callable[[], object], runs: int) -> float:
+    def run() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    run()  # Compiles and allocates.
+    warm = time.perf_counter() + WARM_UP_SECONDS
+    while time.perf_counter() < warm:
+        run()
+    seconds: list[float] = []
+    while len(seconds) < runs and (len(seconds) < 3 or sum(seconds) < ENOUGH_SECONDS):
+        seconds.append(run())
+    return 1000 * statistics.median(seconds)
+
+
+class OpenCvMethod:
+    def __init__(self, task: str, name: str, create: Callable[[int], Matcher], runs_on: str) -> None:
+        self.create = create
+        self.opencl = runs_on == "OpenCL"
+        self.key = f"{task}/opencv-{name}-{runs_on}".replace(" ", "-").lower()
+        self.row = Row(task, f"OpenCV {name}", runs_on)
+
+    def matcher(self, disparities: int | None) -> Matcher:
+        # OpenCV counts disparities in sixteens.
+        match = self.create(-(-(disparities or 0) // 16) * 16)
+
+        def explained(first: Any, second: Any) -> Any:
+            try:
+                return match(first, second)
+            except cv2.error as error:
+                raise Failure(" ".join(str(error).split())) from error
+
+        return explained
+
+    def from_host_to_host(self, match: Matcher, greys: list[Array]) -> Array:
+        result: Array = match(*map(cv2.UMat, greys)).get() if self.opencl else match(*greys)
+        return result
+
+    def why_absent(self) -> str | None:
+        """OpenCV falls back to the CPU in silence. Its OpenCL kernels round differently and treat the borders
+        differently, so a result with the very bits of the CPU's gives the fallback away."""
+        if not self.opencl:
+            return None
+        if not cv2.ocl.useOpenCL():
+            return "OpenCV finds no OpenCL device"
+        noise = np.random.default_rng(0).integers(0, 256, (2, 60, 80), np.uint8)
+        first, unrelated = (cv2.resize(picture, (320, 240)) for picture in noise)
+        greys = [first, np.roll(first, -5, axis=1) // 2 + unrelated // 2]
+        if np.array_equal(self.from_host_to_host(self.matcher(32), greys), self.matcher(32)(*greys)):
+            return "given UMats, OpenCV runs its CPU code"
+        return None
+
+    def estimate(self, scene: Scene) -> Array:
+        result = self.from_host_to_host(self.matcher(scene.disparities), read_greys(scene.pair))
+        return result if scene.task == "flow" else np.where(result < 0, np.nan, result / np.float32(16))
+
+    def cost(self, pair: tuple[Path, Path], workload: Workload, runs: int) -> Cost:
+        match = self.matcher(workload.disparities)
+        greys = read_greys(pair)
+        round_trip = median_ms(lambda: self.from_host_to_host(match, greys), runs)
+        if not self.opencl:
+            return Cost(wall_ms=round_trip, round_trip_ms=round_trip)
+        resident = [cv2.UMat(grey) for grey in greys]
+        return Cost(wall_ms=median_ms(lambda: (match(*resident), cv2.ocl.finish()), runs),
+                    round_trip_ms=round_trip)
+
+
+def opencv_methods() -> list[OpenCvMethod]:
+    kinds: list[tuple[str, str, Callable[[int], Matcher]]] = [
+        ("flow", "DIS ultrafast", partial(dis, cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)),
+        ("flow", "DIS fast", partial(dis, cv2.DISOPTICAL_FLOW_PRESET_FAST)),
+        ("flow", "DIS medium", partial(dis, cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)),
+        ("stereo", "StereoBM", block_matching),
+        ("stereo", "SGBM", semi_global)]
+    return [OpenCvMethod(*kind, runs_on) for kind in kinds for runs_on in ("CPU", "OpenCL")]
+
+
+def describe_opencv() -> dict[str, str]:
+    return {"OpenCV": f"{cv2.__version__}, {cv2.getNumThreads()} threads",
+            "OpenCL": cv2.ocl.Device.getDefault().name() if cv2.ocl.useOpenCL() else "no device"}

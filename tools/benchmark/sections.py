@@ -1,0 +1,115 @@
+"""The measurements. Each fills in the rows of its methods."""
+from __future__ import annotations
+
+import statistics
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Callable, Union
+
+import cv2  # type: ignore
+
+from opencv_methods import OpenCvMethod
+from parallax_methods import ParallaxMethod
+from results import Cost, Failure, Row, Workload
+from scenes import Scene, read_picture
+from scoring import Score, score
+from workloads import Workloads
+
+Method = Union[ParallaxMethod, OpenCvMethod]
+Measurement = Callable[[tuple[Path, Path], Workload, int], Cost]
+
+# Fewer runs than beside the peers, where each is long or no last digit matters.
+GROWTH_RUNS = 15
+LONG_RUNS = 3
+
+
+@dataclass
+class Trial:
+    """One task's methods on its scenes."""
+    methods: list[Method]
+    scenes: list[Scene]
+    timed_scene: Scene
+    workloads: Workloads
+    runs: int
+    jobs: int
+    #: For the resized pictures.
+    scratch: Path
+    failures: list[str] = field(default_factory=list)
+
+    def ours(self) -> list[ParallaxMethod]:
+        return [method for method in self.methods if isinstance(method, ParallaxMethod)]
+
+    def pair(self, workload: Workload, suffix: str) -> tuple[Path, Path]:
+        def resized(source: Path) -> Path:
+            size = workload.width, workload.height
+            path = self.scratch / f"{self.timed_scene.task}-{source.stem}-{size[0]}x{size[1]}{suffix}"
+            if not path.exists():
+                picture = read_picture(source, cv2.IMREAD_COLOR)
+                if not cv2.imwrite(str(path), cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC)):
+                    raise Failure(f"cannot write {path}")
+            return path
+
+        return resized(self.timed_scene.pair[0]), resized(self.timed_scene.pair[1])
+
+    def record(self, row: Row, measurement: Measurement, workload: Workload, runs: int,
+               suffix: str = ".ppm") -> None:
+        """A workload that a method refuses, as for want of memory, costs only its own figures."""
+        pair = self.pair(workload, suffix)
+        try:
+            cost = measurement(pair, workload, min(runs, self.runs))
+        except Failure as failure:
+            self.failures.append(f"{row.name} ({row.task}, {row.runs_on}) failed at {workload}: {failure}")
+            print(self.failures[-1], file=sys.stderr)
+            return
+        measured = {name: value for name, value in vars(cost).items() if value is not None}
+        row.costs[workload] = replace(row.cost(workload), **measured)
+
+
+def accuracy(trial: Trial) -> None:
+    def score_of(method: Method, scene: Scene) -> Score:
+        try:
+            return score(scene, method.estimate(scene))
+        except Failure as failure:
+            raise Failure(f"{method.row.name} on {scene.name}: {failure}") from failure
+
+    # Scene by scene, so that the first runs compile different shaders. OpenCV has threads of its own.
+    jobs = [(method, scene) for scene in trial.scenes for method in trial.ours()]
+    with ThreadPoolExecutor(trial.jobs) as pool:
+        ours: dict[tuple[Method, Scene], Score] = dict(zip(jobs, pool.map(lambda job: score_of(*job), jobs)))
+    for method in trial.methods:
+        scores = {scene: ours.get((method, scene)) or score_of(method, scene) for scene in trial.scenes}
+        row = method.row
+        row.scene_errors = {scene.name: found.error for scene, found in scores.items()}
+        row.holes_percent = statistics.mean(found.holes_percent for found in scores.values())
+        for name in dict.fromkeys(scene.set for scene in scores):
+            row.errors[name] = statistics.mean(scores[scene].error for scene in scores if scene.set == name)
+
+
+def speed(trial: Trial) -> None:
+    for method in trial.methods:
+        for workload in trial.workloads.compared:
+            trial.record(method.row, method.cost, workload, trial.runs)
+
+
+def command(trial: Trial) -> None:
+    for method in trial.ours():
+        trial.record(method.row, method.whole_command, trial.workloads.compared[-1], LONG_RUNS, ".png")
+
+
+def growth(trial: Trial) -> None:
+    for method in trial.ours():
+        for series in trial.workloads.growth.values():
+            for workload in series:
+                if method.row.cost(workload).gpu_ms is None:
+                    trial.record(method.row, partial(method.cost, round_trip=False), workload, GROWTH_RUNS)
+
+
+def dispatch(trial: Trial) -> None:
+    for method in trial.ours():
+        trial.record(method.row, method.longest_dispatch, trial.workloads.largest, LONG_RUNS)
+
+
+SECTIONS = {section.__name__: section for section in (accuracy, speed, command, growth, dispatch)}
