@@ -104,6 +104,11 @@ class RefineTest(CommandTest):
             self.succeeds(*self.REFINE, *flags)
             self.assertEqual(read_pfm("out.pfm"), self.truth)
 
+    def test_the_image_may_come_through_a_pipe(self):
+        write_pfm("in.pfm", self.truth)
+        self.succeeds("refine", "in.pfm", "/dev/stdin", "-o", "out.pfm", input=Path("image.pgm").read_text())
+        self.assertEqual(read_pfm("out.pfm"), self.truth)
+
     def test_a_sparse_map_is_filled_and_not_removed_as_speckles(self):
         write_pfm("in.pfm", [[20.0 if (x + y) % 3 == 0 else math.inf for x in range(40)] for y in range(20)])
         self.succeeds(*self.REFINE)

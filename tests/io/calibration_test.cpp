@@ -146,6 +146,8 @@ TEST_CASE("what is nested under an unknown key is no entry") {
         for (const std::string& text : {rig + board, replaced(rig, "M2:", board + "M2:")})
             CHECK(calibration_of({text}).rig.baseline == Approx(0.25));
     }
+    const std::string wrapped = "rig:\n  " + replaced(rig.substr(rig.find("M1")), "\n", "\n  ");
+    CHECK_THROWS_WITH(calibration_of({wrapped}), mentions("no M1") && mentions("under no other key"));
 }
 
 TEST_CASE("what is ambiguous in a calibration is refused with its line") {

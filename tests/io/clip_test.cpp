@@ -25,27 +25,11 @@ int largest_difference(const Image& a, const Image& b) {
 
 } // namespace
 
-TEST_CASE("seeded pictures and values of any size read back from every format that is written") {
+TEST_CASE("seeded frames of any size read back from YUV4MPEG") {
     const Folder folder;
     std::mt19937 generator(1);
     for (int round = 0; round < 24; ++round) {
         const Size size{1 + static_cast<int>(generator() % 40), 1 + static_cast<int>(generator() % 40)};
-        const Image picture = random_image(size, 3, round % 2 == 0 ? SampleType::u8 : SampleType::u16);
-        const Image flow = random_image(size, 2, SampleType::f32);
-        const Image disparity = random_image(size, 1, SampleType::f32);
-        for (const char* name : {"é b.PNG", "a.ppm"}) {
-            io::write_picture(folder / name, picture);
-            CHECK(io::read_picture(folder / name) == picture);
-        }
-        for (const char* name : {"a.flo", "a.npy"}) {
-            io::write_flow(folder / name, flow);
-            CHECK(io::read_flow(folder / name) == flow);
-        }
-        for (const char* name : {"a.pfm", "a.npy"}) {
-            io::write_disparity(folder / name, disparity);
-            CHECK(io::read_disparity(folder / name) == disparity);
-        }
-
         const Image frame = random_image(size, 3, SampleType::u8);
         io::VideoWriter writer(folder / "a.y4m", {.frame_rate = {round + 1, 7}});
         writer.write(frame);

@@ -3,6 +3,8 @@
 
 #include <parallax/io.hpp>
 
+#include <random>
+
 namespace parallax::test {
 namespace {
 
@@ -53,19 +55,28 @@ TEST_CASE(".npy as NumPy writes it") {
               rows);
 }
 
-TEST_CASE("float formats keep every bit") {
+TEST_CASE("seeded pictures and values of any size keep every bit in every exact format") {
     const Folder folder;
-    const Image flow = random_image({33, 17}, 2, SampleType::f32);
-    const Image disparity = random_image({17, 33}, 1, SampleType::f32);
-    for (const char* name : {"a.flo", "a.npy"}) {
-        io::write_flow(folder / name, flow);
-        CHECK(io::read_flow(folder / name) == flow);
-    }
-    for (const char* name : {"b.pfm", "b.npy"}) {
-        io::write_disparity(folder / name, disparity);
-        CHECK(io::read_disparity(folder / name) == disparity);
-        io::write_confidence(folder / name, disparity);
-        CHECK(io::read_confidence(folder / name) == disparity);
+    std::mt19937 generator(1);
+    for (int round = 0; round < 24; ++round) {
+        const Size size{1 + static_cast<int>(generator() % 40), 1 + static_cast<int>(generator() % 40)};
+        const Image picture = random_image(size, 3, round % 2 == 0 ? SampleType::u8 : SampleType::u16);
+        const Image flow = random_image(size, 2, SampleType::f32);
+        const Image disparity = random_image(size, 1, SampleType::f32);
+        for (const char* name : {"é b.PNG", "a.ppm"}) {
+            io::write_picture(folder / name, picture);
+            CHECK(io::read_picture(folder / name) == picture);
+        }
+        for (const char* name : {"a.flo", "a.npy"}) {
+            io::write_flow(folder / name, flow);
+            CHECK(io::read_flow(folder / name) == flow);
+        }
+        for (const char* name : {"a.pfm", "a.npy"}) {
+            io::write_disparity(folder / name, disparity);
+            CHECK(io::read_disparity(folder / name) == disparity);
+            io::write_confidence(folder / name, disparity);
+            CHECK(io::read_confidence(folder / name) == disparity);
+        }
     }
 }
 

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/stopwatch.hpp"
 
 #include <parallax/clip.hpp>
 
-#include <atomic>
-#include <chrono>
 #include <deque>
 #include <future>
 
@@ -25,33 +24,12 @@ struct Unit {
 };
 
 enum class Pairing {
-    /// With matched levels, like the last.
+    /// With matched levels.
     consecutive,
     /// As they are stored, with the frames around.
     consecutive_in_context,
-    /// Two clips, or with --side-by-side one.
+    /// Two clips, or with --side-by-side one; with matched levels.
     left_and_right
-};
-
-/// The time that a stage's threads have worked, in all.
-class Stopwatch {
-public:
-    template <class Work>
-    auto time(Work work) {
-        const Lap lap{*this};
-        return work();
-    }
-    double seconds() const { return seconds_; }
-
-private:
-    struct Lap {
-        Stopwatch& watch;
-        std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
-        ~Lap() {
-            watch.seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        }
-    };
-    std::atomic<double> seconds_ = 0;
 };
 
 /// The two halves of a side-by-side picture.

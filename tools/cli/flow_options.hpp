@@ -1,4 +1,4 @@
-// From flags to FlowOptions, for the flow, bench flow and interpolate commands.
+// From flags to FlowOptions, for every command that finds flow.
 #pragma once
 
 #include "cli/tuning.hpp"

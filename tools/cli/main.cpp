@@ -11,18 +11,10 @@ int main(int argc, char** argv) {
     // A limit on file size is then a failed write, which cleans up after itself.
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        std::vector<Command> commands;
-        commands.push_back(flow_command());
-        commands.push_back(stereo_command());
-        commands.push_back(rectify_command());
-        commands.push_back(interpolate_command());
-        commands.push_back(refine_command());
-        commands.push_back(bench_stereo_command());
-        commands.push_back(eval_command());
-        commands.push_back(convert_command());
-        commands.push_back(info_command());
-        commands.push_back(bench_flow_command());
-        parse_and_run(commands, argc, argv);
+        parse_and_run({flow_command(), stereo_command(), refine_command(), rectify_command(),
+                       interpolate_command(), eval_command(), convert_command(), bench_flow_command(),
+                       bench_stereo_command(), info_command()},
+                      argc, argv);
         if (!std::cout.flush())
             reject("cannot write to standard output");
         return 0;

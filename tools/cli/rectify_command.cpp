@@ -2,6 +2,7 @@
 #include "cli/report.hpp"
 #include "cli/session.hpp"
 #include "cli/stereo_options.hpp"
+#include "common/samples.hpp"
 #include "common/text.hpp"
 
 #include <parallax/clip.hpp>
@@ -18,10 +19,8 @@ Image ruled_pair(const Image& left, const Image& right) {
         for (int x = 0; x < picture.width(); ++x)
             for (int channel = 0; channel < 3; ++channel) {
                 const Image& view = x < width ? left : right;
-                const int from = view.channels() == 1 ? 0 : channel;
-                const int level = view.type() == SampleType::u8
-                                      ? view.at<std::uint8_t>(x % width, y, from)
-                                      : view.at<std::uint16_t>(x % width, y, from) >> 8;
+                const float sample = sample_of(view, x % width, y, view.channels() == 1 ? 0 : channel);
+                const long level = std::lround(255 * sample / white_of(view.type()));
                 const int rule = channel == y / spacing % 2 ? 255 : 0;
                 picture.at<std::uint8_t>(x, y, channel) = y % spacing == spacing / 2 ? rule : level;
             }

@@ -2,6 +2,7 @@
 #include "cli/report.hpp"
 #include "cli/session.hpp"
 #include "cli/stereo_options.hpp"
+#include "common/stereo_parameters.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -9,8 +10,6 @@
 
 namespace parallax::tools {
 namespace {
-
-constexpr int max_count = 2048;
 
 // Below this, scattered known pixels do not join up, and would all be removed as speckles.
 constexpr double least_connected_density = 0.6;
@@ -24,8 +23,9 @@ DisparityRange span_of(const Image& disparity, float margin) {
             low = std::min(low, value * (1 + margin));
             high = std::max(high, value * (1 + margin));
         }
-    low = std::floor(std::max(low, -float{max_count}));
-    return {static_cast<int>(low), static_cast<int>(std::min(std::ceil(high - low) + 1, float{max_count}))};
+    low = std::floor(std::max(low, -float{max_disparities}));
+    return {static_cast<int>(low),
+            static_cast<int>(std::min(std::ceil(high - low) + 1, float{max_disparities}))};
 }
 
 double density_of(const Image& disparity) {
@@ -52,7 +52,7 @@ StereoOptions chosen_options(const Arguments& arguments) {
 
 void run_refine(const Arguments& arguments) {
     StereoOptions options = chosen_options(arguments);
-    const std::optional<int> count = arguments.value<int>("--disparities", integers(1, max_count));
+    const std::optional<int> count = arguments.value<int>("--disparities", integers(1, max_disparities));
     const Colouring colouring = chosen_colouring(arguments, {"--output"});
     const std::optional<float> scale = chosen_scale(arguments);
     check_files(arguments, {"DISPARITY", "IMAGE", "--right-disparity"},
@@ -73,8 +73,10 @@ void run_refine(const Arguments& arguments) {
             scaled |= map.scaled;
             return std::move(map.values);
         };
+        picture = io::read_picture(arguments.text("IMAGE"));
         // As a pair with itself, for the same scaling of deep pictures that matching gets.
-        picture = io::read_pair(arguments.text("IMAGE"), arguments.text("IMAGE")).first;
+        Image twin = picture;
+        io::match_levels(picture, twin);
         disparity = read_map("DISPARITY");
         if (density_of(disparity) == 0)
             reject(arguments.text("DISPARITY"), " has no known pixel");

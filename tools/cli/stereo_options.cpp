@@ -5,13 +5,11 @@
 #include "common/stereo_parameters.hpp"
 
 #include <cmath>
-#include <iostream>
 #include <map>
 
 namespace parallax::tools {
 namespace {
 
-constexpr int max_count = 2048;
 /// The share of points that a survey must match to be believed.
 constexpr float enough_matched = 0.1F;
 
@@ -127,15 +125,15 @@ bool warn_if_swapped(const RangeSurvey& survey) {
 }
 
 RangeChoice::RangeChoice(const Arguments& arguments)
-    : minimum_(arguments.value<int>("--min-disparity", integers(-16384, 16384))),
-      count_(arguments.value<int>("--disparities", integers(1, max_count, {{"auto", 0}}))) {
+    : minimum_(arguments.value<int>("--min-disparity", first_disparities())),
+      count_(arguments.value<int>("--disparities", integers(1, max_disparities, {{"auto", 0}}))) {
     if (count_ == 0)
         count_.reset();
 }
 
 DisparityRange RangeChoice::fitted_to(const RangeSurvey& survey) const {
     const int minimum = minimum_.value_or(survey.range.minimum);
-    return {minimum, std::clamp(survey.range.minimum + survey.range.count - minimum, 16, max_count)};
+    return {minimum, std::clamp(survey.range.minimum + survey.range.count - minimum, 16, max_disparities)};
 }
 
 void RangeChoice::follow(StereoPipeline& pipeline, TextureView left, TextureView right) const {
@@ -149,15 +147,15 @@ void RangeChoice::follow(StereoPipeline& pipeline, TextureView left, TextureView
 void RangeChoice::apply(StereoPipeline& pipeline, TextureView left, TextureView right,
                         bool opens_clip) const {
     StereoOptions options = pipeline.options();
-    options.range = {minimum_.value_or(0), count_.value_or(max_count)};
+    options.range = {minimum_.value_or(0), count_.value_or(max_disparities)};
     pipeline.set_options(options);
     RangeSurvey survey = pipeline.survey(left, right);
     if (!count_) {
         options.range = fitted_to(survey);
         pipeline.set_options(options);
-        std::cerr << (minimum_ ? "parallax: chose disparities " : "parallax: found disparities ")
-                  << spell(options.range) << " (" << flags_for(options.range)
-                  << (opens_clip ? ") for the first frame; each frame gets its own range\n" : ")\n");
+        print_note(join(minimum_ ? "chose" : "found", " disparities ", spell(options.range), " (",
+                        flags_for(options.range), ')',
+                        opens_clip ? " for the first frame; each frame gets its own range" : ""));
         if (!minimum_)
             survey.out_of_range = 0;
     }

@@ -1,4 +1,4 @@
-// From flags to StereoOptions, for the stereo, bench stereo and refine commands.
+// From flags to StereoOptions, for every command that finds or refines disparity.
 #pragma once
 
 #include "cli/command.hpp"

@@ -1,5 +1,7 @@
 #include "common/resize.hpp"
 
+#include "common/samples.hpp"
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -34,7 +36,8 @@ std::vector<Taps> taps_along(int from, int to) {
 }
 
 template <class T>
-Image resize(const Image& picture, Size size, float white) {
+Image resize(const Image& picture, Size size) {
+    const float white = white_of(picture.type());
     const std::vector<Taps> columns = taps_along(picture.width(), size.width);
     const std::vector<Taps> rows = taps_along(picture.height(), size.height);
     Image result(size, picture.channels(), SampleType::u8);
@@ -56,10 +59,10 @@ Image resize(const Image& picture, Size size, float white) {
 
 Image resize_to_8_bits(const Image& picture, Size size) {
     if (picture.type() == SampleType::u8)
-        return resize<std::uint8_t>(picture, size, 255);
+        return resize<std::uint8_t>(picture, size);
     if (picture.type() == SampleType::u16)
-        return resize<std::uint16_t>(picture, size, 65535);
-    return resize<float>(picture, size, 1);
+        return resize<std::uint16_t>(picture, size);
+    return resize<float>(picture, size);
 }
 
 } // namespace parallax::tools

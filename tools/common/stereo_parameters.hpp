@@ -6,6 +6,12 @@
 
 namespace parallax::tools {
 
+/// The bounds of DisparityRange.
+inline constexpr int max_disparities = 2048;
+inline Domain first_disparities() {
+    return integers(-16384, 16384);
+}
+
 /// Spelt in the order of the enum StereoMethod.
 Domain stereo_methods();
 

@@ -1,5 +1,4 @@
-#include "cli/tuning.hpp"
-#include "common/flow_parameters.hpp"
+#include "cli/flow_options.hpp"
 #include "viewer/estimator.hpp"
 
 namespace parallax::tools {
@@ -8,8 +7,7 @@ namespace {
 class FlowEstimator : public Estimator {
 public:
     FlowEstimator(Device& device, const Arguments& arguments)
-        : preset_(chosen_preset(arguments)),
-          wanted_(tuned(FlowOptions(preset_), flow_parameters(), arguments)), pipeline_(device) {}
+        : preset_(chosen_preset(arguments)), wanted_(chosen_flow_options(arguments)), pipeline_(device) {}
 
     std::vector<ControlGroup> controls() override {
         const Control preset{"--preset", "Resets the settings below", presets(), static_cast<double>(preset_),

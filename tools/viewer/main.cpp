@@ -1,7 +1,6 @@
+#include "cli/flow_options.hpp"
 #include "cli/report.hpp"
 #include "cli/stereo_options.hpp"
-#include "cli/tuning.hpp"
-#include "common/flow_parameters.hpp"
 #include "viewer/viewer.hpp"
 
 namespace parallax::tools {
@@ -17,13 +16,13 @@ OptionGroup viewer_options() {
 Command view_flow_command() {
     const OptionGroup files{
         "Files", {{"A", "", "The first frame, or a folder of frames", true}, {"B", "", "The second frame"}}};
-    return {
-        "flow",
-        "Explore optical flow",
-        {files, viewer_options(),
-         tuning_options("Flow", {preset_option()}, flow_parameters(), FlowOptions())},
-        {"parallax-view flow a.png b.png --truth flow.flo", "parallax-view flow frames/ --preset fast"},
-        [](const Arguments& arguments) { Viewer(Study::Kind::flow, flow_clip(arguments), arguments).run(); }};
+    return {"flow",
+            "Explore optical flow",
+            {files, viewer_options(), flow_options()},
+            {"parallax-view flow a.png b.png --truth flow.flo", "parallax-view flow frames/ --preset fast"},
+            [](const Arguments& arguments) {
+                Viewer(Study::Kind::flow, flow_pairs(arguments), arguments).run();
+            }};
 }
 
 Command view_stereo_command() {
@@ -40,7 +39,7 @@ Command view_stereo_command() {
              "parallax-view stereo left/ right/ --method bm"},
             [](const Arguments& arguments) {
                 arguments.allow_only_if(arguments.has("--truth"), "--truth-scale", "--truth");
-                Viewer(Study::Kind::stereo, stereo_clip(arguments), arguments).run();
+                Viewer(Study::Kind::stereo, stereo_pairs(arguments), arguments).run();
             }};
 }
 

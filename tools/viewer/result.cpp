@@ -1,5 +1,6 @@
 #include "viewer/result.hpp"
 
+#include "common/samples.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -7,14 +8,6 @@
 
 namespace parallax::tools {
 namespace {
-
-/// In the picture's own units.
-float sample_of(const Image& image, int x, int y, int channel) {
-    if (image.type() == SampleType::f32)
-        return image.at<float>(x, y, channel);
-    return image.type() == SampleType::u8 ? image.at<std::uint8_t>(x, y, channel)
-                                          : image.at<std::uint16_t>(x, y, channel);
-}
 
 float bilinear(const Image& image, float x, float y, int channel) {
     const int left = static_cast<int>(x);
@@ -28,9 +21,7 @@ float bilinear(const Image& image, float x, float y, int channel) {
 }
 
 Image warp(const Image& picture, const Image& values) {
-    const float white = picture.type() == SampleType::u8    ? 255
-                        : picture.type() == SampleType::u16 ? 65535
-                                                            : 1;
+    const float white = white_of(picture.type());
     const bool is_flow = values.channels() == 2;
     Image warped(picture.size(), picture.channels(), SampleType::f32);
     for (int y = 0; y < picture.height(); ++y)

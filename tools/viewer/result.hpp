@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/evaluation.hpp"
-#include "viewer/clip.hpp"
 #include "viewer/estimator.hpp"
+#include "viewer/pairs.hpp"
 
 #include <parallax/io.hpp>
 

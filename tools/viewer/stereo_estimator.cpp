@@ -25,12 +25,12 @@ public:
                                  start_from(Preset::balanced,
                                             static_cast<StereoMethod>(static_cast<int>(value)));
                              }};
-        const Control minimum{"--min-disparity", "The first disparity to try", integers(-16384, 16384),
+        const Control minimum{"--min-disparity", "The first disparity to try", first_disparities(),
                               static_cast<double>(wanted_.range.minimum),
                               [this](double value) { wanted_.range.minimum = static_cast<int>(value); }};
         const Control count{"--disparities", "How many to try; auto asks a coarse match",
-                            integers(0, 2048, {{"auto", 0}}), static_cast<double>(wanted_.range.count),
-                            [this](double value) {
+                            integers(0, max_disparities, {{"auto", 0}}),
+                            static_cast<double>(wanted_.range.count), [this](double value) {
                                 if (value == 0)
                                     pending_range_.emplace(Arguments({}));
                                 else

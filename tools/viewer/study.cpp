@@ -23,8 +23,8 @@ std::string shell_word(const std::string& word) {
 
 } // namespace
 
-Study::Study(Kind kind, Clip clip, const Arguments& arguments)
-    : kind_(kind), clip_(std::move(clip)), truth_scale_(chosen_scale(arguments, "--truth-scale")),
+Study::Study(Kind kind, PairList pairs, const Arguments& arguments)
+    : kind_(kind), pairs_(std::move(pairs)), truth_scale_(chosen_scale(arguments, "--truth-scale")),
       core_only_(arguments.has("--core-only")), device_({.core_only = core_only_}),
       estimator_(is_flow() ? make_flow_estimator(device_, arguments)
                            : make_stereo_estimator(device_, arguments)),
@@ -57,7 +57,7 @@ void Study::compute() {
     const int channels = is_flow() ? 2 : 1;
     auto pair = result_ && loaded_pair_ == wanted_pair_
                     ? result_->pair
-                    : std::make_shared<const Pair>(clip_.at(wanted_pair_), channels, truth_scale_);
+                    : std::make_shared<const Pair>(pairs_.at(wanted_pair_), channels, truth_scale_);
     // While playing, a run is as warm as it gets. Otherwise it compiles and allocates, and a second is timed.
     device_.set_timing(playing ? TimingDetail::passes : TimingDetail::off);
     result_ = std::make_unique<Result>(device_, *estimator_, std::move(pair), channels);
@@ -143,7 +143,7 @@ std::string Study::unused_output() const {
 
 void Study::save() {
     try {
-        for (const PairFiles& files : clip_)
+        for (const PairFiles& files : pairs_)
             check_files(Arguments({{"A", files.first},
                                    {"B", files.second},
                                    {"--truth", files.truth},

@@ -17,7 +17,7 @@ public:
     enum class Kind { flow, stereo };
 
     /// Computes the first result, and throws if it cannot.
-    Study(Kind kind, Clip clip, const Arguments& arguments);
+    Study(Kind kind, PairList pairs, const Arguments& arguments);
 
     bool is_flow() const { return kind_ == Kind::flow; }
     /// The last that succeeded.
@@ -25,7 +25,7 @@ public:
     const Timing& timing() const { return timing_; }
     Device& device() { return device_; }
 
-    int pair_count() const { return static_cast<int>(clip_.size()); }
+    int pair_count() const { return static_cast<int>(pairs_.size()); }
     int pair_index() const { return wanted_pair_; }
     /// Clamps the index.
     void go_to_pair(int index);
@@ -61,7 +61,7 @@ private:
     std::string unused_output() const;
 
     Kind kind_;
-    Clip clip_;
+    PairList pairs_;
     std::optional<float> truth_scale_;
     bool core_only_;
     Device device_;

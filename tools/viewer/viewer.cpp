@@ -34,8 +34,8 @@ void pane(const char* name, ImVec2 corner, ImVec2 size, Fill fill) {
 
 } // namespace
 
-Viewer::Viewer(Study::Kind kind, Clip clip, const Arguments& arguments)
-    : window_("parallax-view"), study_(kind, std::move(clip), arguments), legend_(study_.device()) {}
+Viewer::Viewer(Study::Kind kind, PairList pairs, const Arguments& arguments)
+    : window_("parallax-view"), study_(kind, std::move(pairs), arguments), legend_(study_.device()) {}
 
 void Viewer::run() {
     for (int frames_left = frames_to_settle; !quit_; --frames_left) {
@@ -86,9 +86,9 @@ void Viewer::handle_key(const SDL_KeyboardEvent& press) {
     case SDLK_m:
         return study_.cycle("--method");
     case SDLK_f:
-        return camera_.fit();
+        return pan_zoom_.fit();
     case SDLK_0:
-        return camera_.set_zoom(1, camera_.view() / 2.0F);
+        return pan_zoom_.set_zoom(1, pan_zoom_.view() / 2.0F);
     case SDLK_s:
         return study_.save();
     case SDLK_c:
@@ -105,14 +105,14 @@ void Viewer::handle_mouse(const SDL_Event& event) {
     if (event.type == SDL_MOUSEMOTION) {
         const glm::vec2 position = glm::vec2(event.motion.x - panel_width, event.motion.y) + 0.5F;
         if (dragging_)
-            camera_.pan(position - cursor_);
+            pan_zoom_.pan(position - cursor_);
         cursor_ = position;
     }
     dragging_ &= event.type != SDL_MOUSEBUTTONUP;
-    if (!lies_within(cursor_, camera_.view()))
+    if (!lies_within(cursor_, pan_zoom_.view()))
         return;
     if (event.type == SDL_MOUSEWHEEL)
-        camera_.set_zoom(camera_.zoom() * std::exp2(static_cast<float>(event.wheel.y) / 2), cursor_);
+        pan_zoom_.set_zoom(pan_zoom_.zoom() * std::exp2(static_cast<float>(event.wheel.y) / 2), cursor_);
     else if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_RIGHT)
         std::cout << readout() << std::flush;
     else if (event.type == SDL_MOUSEBUTTONDOWN)
@@ -120,9 +120,9 @@ void Viewer::handle_mouse(const SDL_Event& event) {
 }
 
 std::string Viewer::readout() const {
-    const glm::vec2 position = camera_.to_image(cursor_);
+    const glm::vec2 position = pan_zoom_.to_image(cursor_);
     const Size size = study_.result().first.size();
-    if (!lies_within(cursor_, camera_.view()) || !lies_within(position, {size.width, size.height}))
+    if (!lies_within(cursor_, pan_zoom_.view()) || !lies_within(position, {size.width, size.height}))
         return "";
     return study_.result().describe(static_cast<int>(position.x), static_cast<int>(position.y));
 }
@@ -132,13 +132,13 @@ void Viewer::show_frame() {
     const ImGuiIO& display = ImGui::GetIO();
     const glm::vec2 view =
         glm::max(glm::vec2(display.DisplaySize.x - panel_width, display.DisplaySize.y - strip_height), 1.0F);
-    camera_.frame(study_.result().first.size(), view);
+    pan_zoom_.frame(study_.result().first.size(), view);
 
     pane("settings", {0, 0}, {panel_width, view.y}, [&] { show_settings(study_); });
     pane("outcome", {0, view.y}, {panel_width, strip_height}, [&] { show_outcome(study_); });
     pane("legend", {panel_width, view.y}, {legend_width, strip_height}, [&] { legend_.show(study_); });
     pane("readout", {panel_width + legend_width, view.y}, {readout_width, strip_height},
-         [&] { ImGui::Text("zoom       %.0f %%\n%s", 100 * camera_.zoom(), readout().c_str()); });
+         [&] { ImGui::Text("zoom       %.0f %%\n%s", 100 * pan_zoom_.zoom(), readout().c_str()); });
     const float used = legend_width + readout_width;
     pane("timing", {panel_width + used, view.y}, {view.x - used, strip_height}, [&] { show_timing(study_); });
 
@@ -149,7 +149,7 @@ void Viewer::show_frame() {
                  .y = pixels(strip_height),
                  .size = {pixels(view.x), pixels(view.y)},
                  .top_down = true,
-                 .region = camera_.region()});
+                 .region = pan_zoom_.region()});
     window_.end_frame();
 }
 

@@ -1,15 +1,15 @@
 // The window's layout, its input and its loop.
 #pragma once
 
-#include "viewer/camera.hpp"
 #include "viewer/legend.hpp"
+#include "viewer/pan_zoom.hpp"
 #include "viewer/window.hpp"
 
 namespace parallax::tools {
 
 class Viewer {
 public:
-    Viewer(Study::Kind kind, Clip clip, const Arguments& arguments);
+    Viewer(Study::Kind kind, PairList pairs, const Arguments& arguments);
 
     /// Until the user quits.
     void run();
@@ -26,7 +26,7 @@ private:
     Window window_;
     Study study_;
     Legend legend_;
-    Camera camera_;
+    PanZoom pan_zoom_;
     /// In the view.
     glm::vec2 cursor_{-1, -1};
     bool dragging_ = false;

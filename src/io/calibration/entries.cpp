@@ -204,7 +204,7 @@ const Entry& Entries::require(Keys keys) const {
         fail_file(name, "there is no ", *keys.begin(),
                   layout == Layout::opencv
                       ? "; a calibration from OpenCV needs M1, D1, M2 and D2, and either R "
-                        "and T or R1, R2, P1 and P2, in one file or several"
+                        "and T or R1, R2, P1 and P2, in one file or several and under no other key"
                       : "");
     return *entry;
 }

@@ -18,12 +18,12 @@ struct PairFiles {
 };
 
 /// Never empty.
-using Clip = std::vector<PairFiles>;
+using PairList = std::vector<PairFiles>;
 
 /// A and B, or each picture in the folder A with the next.
-Clip flow_clip(const Arguments& arguments);
+PairList flow_pairs(const Arguments& arguments);
 /// L and R, which are two pictures or two folders.
-Clip stereo_clip(const Arguments& arguments);
+PairList stereo_pairs(const Arguments& arguments);
 
 struct Pair {
     /// Rejects truth that has another size, or other than these channels.

@@ -1,4 +1,4 @@
-#include "viewer/clip.hpp"
+#include "viewer/pairs.hpp"
 
 #include "common/text.hpp"
 
@@ -36,8 +36,8 @@ std::vector<std::string> files_at(const std::string& path, Holding holding = Hol
     return files;
 }
 
-Clip pair_up(const std::vector<std::string>& firsts, const std::vector<std::string>& seconds,
-             const Arguments& arguments) {
+PairList pair_up(const std::vector<std::string>& firsts, const std::vector<std::string>& seconds,
+                 const Arguments& arguments) {
     if (firsts.size() != seconds.size())
         reject("the two sides differ in their number of pictures: ", firsts.size(), " and ", seconds.size());
     const std::vector<std::string> truths = arguments.has("--truth")
@@ -45,15 +45,15 @@ Clip pair_up(const std::vector<std::string>& firsts, const std::vector<std::stri
                                                 : std::vector<std::string>(firsts.size());
     if (truths.size() != firsts.size())
         reject("--truth needs one file for each pair: ", firsts.size(), ", not ", truths.size());
-    Clip clip;
+    PairList pairs;
     for (std::size_t i = 0; i < firsts.size(); ++i)
-        clip.push_back({firsts[i], seconds[i], truths[i]});
-    return clip;
+        pairs.push_back({firsts[i], seconds[i], truths[i]});
+    return pairs;
 }
 
 } // namespace
 
-Clip flow_clip(const Arguments& arguments) {
+PairList flow_pairs(const Arguments& arguments) {
     if (arguments.has("B"))
         return pair_up({arguments.text("A")}, {arguments.text("B")}, arguments);
     const std::vector<std::string> frames = files_at(arguments.text("A"));
@@ -62,7 +62,7 @@ Clip flow_clip(const Arguments& arguments) {
     return pair_up({frames.begin(), frames.end() - 1}, {frames.begin() + 1, frames.end()}, arguments);
 }
 
-Clip stereo_clip(const Arguments& arguments) {
+PairList stereo_pairs(const Arguments& arguments) {
     return pair_up(files_at(arguments.text("L")), files_at(arguments.text("R")), arguments);
 }
 

@@ -9,7 +9,7 @@
 namespace parallax::tools {
 
 /// Shows an image in a view. Positions in the view are in window units from its top left corner.
-class Camera {
+class PanZoom {
 public:
     /// Call it every frame. Until the user zooms or pans, the image fits the view.
     void frame(Size image, glm::vec2 view) {
