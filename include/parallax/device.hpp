@@ -30,6 +30,7 @@ class Context;
 
 struct DeviceOptions {
     /// Use no extension and no more than OpenGL 4.5 guarantees: slower, for suspect drivers and for tests.
+    /// PARALLAX_CORE_ONLY=1 in the environment has the same effect on every Device.
     bool core_only = false;
 };
 

@@ -3,6 +3,8 @@
 #include "core/fail.hpp"
 #include "gl/workarounds.hpp"
 
+#include <cstdlib>
+
 namespace parallax::gl {
 namespace {
 
@@ -28,6 +30,14 @@ bool has_fast_path_subgroups() {
            get_integer(subgroup_size) == fast_path_subgroup_size;
 }
 
+bool environment_wants_core() {
+    const char* setting = std::getenv("PARALLAX_CORE_ONLY");
+    const std::string_view text = setting ? setting : "";
+    if (!text.empty() && text != "0" && text != "1")
+        refuse("PARALLAX_CORE_ONLY must be 0 or 1, not ", text);
+    return text == "1";
+}
+
 } // namespace
 
 void require_context() {
@@ -51,7 +61,7 @@ Capabilities query_capabilities(const DeviceOptions& options) {
     if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 45)
         fail(Error::Kind::context, "parallax needs OpenGL 4.5, but the current context is ", result.version);
 
-    if (options.core_only) {
+    if (options.core_only || environment_wants_core()) {
         result.max_texture_size = 16384;
         result.max_shared_memory_bytes = std::size_t{32} << 10;
         result.max_storage_block_bytes = std::size_t{128} << 20;
