@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "flow/estimate.hpp"
+#include "gl/memory_watch.hpp"
 #include "gpu/host_texture.hpp"
 
 #include <optional>
@@ -44,6 +45,11 @@ struct FlowPipeline::State {
         pushed_layer.reset();
         pyramid.reset();
         pool.release();
+    }
+
+    [[noreturn]] void give_up(const gl::OutOfMemory& error) {
+        release();
+        throw error.advising("use smaller images or a faster preset");
     }
 
     const imaging::Pyramid& pyramid_for(gpu::Dispatcher& gpu, Size wanted) {
@@ -97,7 +103,7 @@ void FlowPipeline::set_options(const FlowOptions& options) {
 }
 
 void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets& targets,
-                       TextureView initial) {
+                       TextureView initial) try {
     gpu::require_current(state().device);
     const imaging::Input first_input = imaging::inspect_input(first, "the first image");
     const imaging::Input second_input = imaging::inspect_input(second, "the second image");
@@ -109,9 +115,11 @@ void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets&
     restart();
     pyramid.build(gpu, first_input, second_input);
     state().estimate(gpu, pyramid, 0, textures);
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
-bool FlowPipeline::push(TextureView frame, const FlowTargets& targets, TextureView initial) {
+bool FlowPipeline::push(TextureView frame, const FlowTargets& targets, TextureView initial) try {
     gpu::require_current(state().device);
     const imaging::Input input = imaging::inspect_input(frame, "the frame");
     const Textures textures(targets, initial, frame, {}, input.size);
@@ -125,13 +133,15 @@ bool FlowPipeline::push(TextureView frame, const FlowTargets& targets, TextureVi
         state().estimate(gpu, pyramid, *previous, textures);
     state().pushed_layer = layer;
     return previous.has_value();
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
 void FlowPipeline::restart() {
     state().pushed_layer.reset();
 }
 
-FlowImages FlowPipeline::run(const Image& first, const Image& second, const FlowRequest& request) {
+FlowImages FlowPipeline::run(const Image& first, const Image& second, const FlowRequest& request) try {
     Device& device = state().device;
     const auto target = [&](bool wanted, int channels) {
         return wanted ? device.create_texture(first.size(), channels, SampleType::f32) : Texture();
@@ -150,6 +160,8 @@ FlowImages FlowPipeline::run(const Image& first, const Image& second, const Flow
     device.finish();
     run(first_texture, second_texture, {flow, backward, confidence}, initial);
     return {result(flow), result(backward), result(confidence)};
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
 std::size_t FlowPipeline::gpu_memory_bytes() const {

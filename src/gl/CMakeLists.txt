@@ -4,6 +4,7 @@ target_sources(parallax PRIVATE
     context_id.cpp
     draw_state.cpp
     framebuffer.cpp
+    memory_watch.cpp
     program.cpp
     state_guard.cpp
     subroutines.cpp

@@ -1,6 +1,8 @@
 #include "gl/program.hpp"
 
 #include "core/fail.hpp"
+#include "gl/memory_watch.hpp"
+#include "gl/muted.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,19 +12,6 @@ namespace {
 
 struct Shader {
     static void destroy(GLuint id) { glDeleteShader(id); }
-};
-
-/// Keeps the compiler's remarks on our shaders out of the host's debug output. A debug group has its own
-/// filter.
-struct QuietCompiler {
-    QuietCompiler() {
-        glPushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, "parallax compiles a shader");
-        glDebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr,
-                              GL_FALSE);
-    }
-    QuietCompiler(const QuietCompiler&) = delete;
-    QuietCompiler& operator=(const QuietCompiler&) = delete;
-    ~QuietCompiler() { glPopDebugGroup(); }
 };
 
 template <class GetLog>
@@ -51,7 +40,8 @@ std::string resource_name(GLuint program, GLenum interface, GLint index) {
 
 Program::Program(std::initializer_list<ShaderStage> stages, std::string_view description)
     : handle_(glCreateProgram()) {
-    const QuietCompiler quiet;
+    MemoryWatch watch;
+    const Muted remarks(GL_DEBUG_SOURCE_SHADER_COMPILER, "parallax compiles a shader");
     GLint succeeded = 0;
     for (const ShaderStage& stage : stages) {
         const Handle<Shader> shader(glCreateShader(stage.type));
@@ -60,12 +50,14 @@ Program::Program(std::initializer_list<ShaderStage> stages, std::string_view des
         glShaderSource(shader.get(), 1, &text, &length);
         glCompileShader(shader.get());
         glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &succeeded);
+        watch.require_room_for("a shader");
         if (!succeeded)
             fail_with_log(description, shader.get(), glGetShaderInfoLog);
         glAttachShader(id(), shader.get());
     }
     glLinkProgram(id());
     glGetProgramiv(id(), GL_LINK_STATUS, &succeeded);
+    watch.require_room_for("a shader");
     if (!succeeded)
         fail_with_log(description, id(), glGetProgramInfoLog);
 }

@@ -1,13 +1,21 @@
 #include "gl/texture.hpp"
 
-#include "core/fail.hpp"
+#include "gl/memory_watch.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace parallax::gl {
+namespace {
+
+GLenum clear_format(GLuint texture) {
+    return holds_integers(texture, 0) ? GL_RGBA_INTEGER : GL_RGBA;
+}
+
+} // namespace
 
 Texture::Texture(const Shape& shape) : shape_(shape) {
+    MemoryWatch watch;
     GLuint id = 0;
     glCreateTextures(shape.target(), 1, &id);
     handle_ = Handle<Texture>(id);
@@ -15,13 +23,11 @@ Texture::Texture(const Shape& shape) : shape_(shape) {
         glTextureStorage3D(id, 1, shape.format, shape.size.width, shape.size.height, shape.layers);
     else
         glTextureStorage2D(id, 1, shape.format, shape.size.width, shape.size.height);
+    watch.require_room_for("a ", shape.size, " texture");
+    // A first use, so that a driver which puts off allocating fails now and not in some later frame.
+    glClearTexSubImage(id, 0, 0, 0, 0, 1, 1, 1, clear_format(id), GL_UNSIGNED_BYTE, nullptr);
+    watch.require_room_for("a ", shape.size, " texture");
 
-    // Polling glGetError instead would swallow the host's own errors.
-    if (level_parameter(id, 0, GL_TEXTURE_WIDTH) != shape.size.width) {
-        glGetError();
-        fail(Error::Kind::out_of_memory, "the GPU has no room for a ", shape.size,
-             " texture; use smaller images");
-    }
     glTextureParameteri(id, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTextureParameteri(id, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 
@@ -37,8 +43,7 @@ void Texture::poison() const {
     constexpr std::array<GLuint, 4> texel{~0U, ~0U, ~0U, ~0U};
     const GLuint id = handle_.get();
     const GLint type = level_parameter(id, 0, GL_TEXTURE_RED_TYPE);
-    glClearTexImage(id, 0, holds_integers(id, 0) ? GL_RGBA_INTEGER : GL_RGBA,
-                    type == GL_FLOAT ? GL_FLOAT : GL_UNSIGNED_INT, texel.data());
+    glClearTexImage(id, 0, clear_format(id), type == GL_FLOAT ? GL_FLOAT : GL_UNSIGNED_INT, texel.data());
 }
 
 GLint texture_parameter(GLuint texture, GLenum name) {

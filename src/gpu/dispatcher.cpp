@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "core/fail.hpp"
 #include "gl/framebuffer.hpp"
+#include "gl/memory_watch.hpp"
 
 #include <algorithm>
 
@@ -76,6 +77,7 @@ void Dispatcher::dispatch(const Pass& pass) {
     if (std::max({groups.x, groups.y, groups.z}) > max_groups_per_axis)
         fail(Error::Kind::internal, pass.shader.text, " needs more workgroups than OpenGL guarantees");
 
+    gl::MemoryWatch watch(has_allocated());
     const Timer::Scope timed = scope({pass.label});
     bindings_.use_program(kernel.program.id());
     std::array<Use, max_resources> uses{};
@@ -89,16 +91,19 @@ void Dispatcher::dispatch(const Pass& pass) {
     }
     synchronise({uses.data(), use_count});
     glDispatchCompute(groups.x, groups.y, groups.z);
+    watch.require_room_for("what a pass reads and writes");
 }
 
 void Dispatcher::copy(const gl::TextureRef& source, const gl::TextureRef& target) {
     // Unlike image stores and glCopyImageSubData, this route does not care about the target's filter state.
+    gl::MemoryWatch watch(has_allocated());
     const Timer::Scope timed = scope({"copy"});
     glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
     const gl::Framebuffer framebuffer(source);
     bindings_.bind_read_framebuffer(framebuffer.id());
     const gl::PixelTransferGuard unchanged_values;
     glCopyTextureSubImage2D(target.id, target.level, 0, 0, 0, 0, source.size.width, source.size.height);
+    watch.require_room_for("a ", target.size, " result");
 }
 
 Dispatcher::Use Dispatcher::bind(const Parameter& parameter, const Resource& resource) {

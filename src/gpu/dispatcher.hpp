@@ -46,11 +46,13 @@ private:
     static constexpr std::size_t max_resources =
         gl::BindingGuard::texture_units + gl::BindingGuard::image_units + gl::BindingGuard::storage_units;
 
+    bool has_allocated() const { return pool_.allocations() != earlier_allocations_; }
     Use bind(const Parameter& parameter, const Resource& resource);
     void synchronise(std::span<const Use> uses);
 
     Context& context_;
     Pool& pool_;
+    std::size_t earlier_allocations_ = pool_.allocations();
     gl::BindingGuard bindings_;
     Timer::Scope run_scope_;
     std::array<Use, 2 * max_resources> unsynchronised_{};

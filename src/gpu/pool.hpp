@@ -44,6 +44,9 @@ public:
 
     std::size_t bytes() const { return bytes_in(textures_) + bytes_in(buffers_); }
 
+    /// How many objects it has ever made.
+    std::size_t allocations() const { return allocations_; }
+
     /// Fills every lease with garbage first, so that a pass which reads stale memory fails its tests.
     void set_poisoning(bool enabled) { poisoning_ = enabled; }
 
@@ -59,8 +62,10 @@ private:
         auto slot = slots.begin();
         while (slot != slots.end() && (slot->leased || slot->object.shape() != shape))
             ++slot;
-        if (slot == slots.end())
+        if (slot == slots.end()) {
             slot = slots.insert(slot, {Object(shape)});
+            ++allocations_;
+        }
         if (poisoning_) {
             glMemoryBarrier(GL_ALL_BARRIER_BITS);
             slot->object.poison();
@@ -78,6 +83,7 @@ private:
 
     std::list<Slot<gl::Texture>> textures_;
     std::list<Slot<gl::Buffer>> buffers_;
+    std::size_t allocations_ = 0;
     bool poisoning_ = false;
 };
 

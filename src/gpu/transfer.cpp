@@ -2,6 +2,7 @@
 #include <parallax/device.hpp>
 
 #include "core/fail.hpp"
+#include "gl/memory_watch.hpp"
 #include "gl/query.hpp"
 #include "gl/state_guard.hpp"
 #include "gpu/host_texture.hpp"
@@ -50,9 +51,11 @@ Layout layout_of(const gl::TextureRef& texture) {
 void read_texture(const gl::TextureRef& texture, const Layout& layout, GLuint pack_buffer, void* memory) {
     if (layout.bytes() > std::size_t{std::numeric_limits<GLsizei>::max()})
         refuse("a texture of 2 GiB or more cannot be downloaded");
+    gl::MemoryWatch watch;
     const gl::PixelStoreGuard tight(Direction::pack, pack_buffer);
     glGetTextureImage(texture.id, texture.level, layout.pixel_format(), layout.pixel_type(),
                       static_cast<GLsizei>(layout.bytes()), memory);
+    watch.require_room_for("the download of a ", layout.size, " texture");
 }
 
 } // namespace
@@ -100,8 +103,10 @@ bool Download::ready() const {
 Image Download::image() const {
     const auto& [layout, buffer, fence, context] = state();
     Image image(layout.size, layout.channels, layout.type);
+    gl::MemoryWatch watch;
     glGetNamedBufferSubData(buffer.ref().id, 0, static_cast<GLsizeiptr>(layout.bytes()),
                             image.bytes().data());
+    watch.require_room_for("the download of a ", layout.size, " texture");
     return image;
 }
 
@@ -119,7 +124,9 @@ Texture Device::create_texture(Size size, int channels, SampleType type) {
 
 Texture Device::upload(const Image& image) {
     Texture texture = create_texture(image.size(), image.channels(), image.type());
+    gl::MemoryWatch watch;
     upload(image, texture);
+    watch.require_room_for("the upload of a ", image.size(), " image");
     return texture;
 }
 

@@ -67,7 +67,7 @@ void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
     if (bytes > options.memory_limit)
         fail(Error::Kind::out_of_memory, size, " images need at least ",
              ceil_div(bytes, std::size_t{1} << 20), " MiB, but the memory limit is ",
-             static_cast<double>(options.memory_limit) / (1 << 20), " MiB");
+             static_cast<double>(options.memory_limit) / (1 << 20), " MiB; raise it, or use smaller images");
 }
 
 /// The refinements that make holes.

@@ -1,4 +1,5 @@
 #include "core/fail.hpp"
+#include "gl/memory_watch.hpp"
 #include "gpu/host_texture.hpp"
 #include "stereo/matcher.hpp"
 #include "stereo/survey.hpp"
@@ -30,6 +31,11 @@ struct StereoPipeline::State {
         size = images;
         return pool;
     }
+
+    [[noreturn]] void give_up(const gl::OutOfMemory& error) {
+        pool.release();
+        throw error.advising("lower the memory limit, the count of disparities or the images' size");
+    }
 };
 
 StereoPipeline::StereoPipeline(Device& device, const StereoOptions& options)
@@ -60,7 +66,7 @@ void StereoPipeline::set_options(const StereoOptions& options) {
     state().options = options;
 }
 
-void StereoPipeline::run(TextureView left, TextureView right, const StereoTargets& targets) {
+void StereoPipeline::run(TextureView left, TextureView right, const StereoTargets& targets) try {
     gpu::require_current(state().device);
     const stereo::Pair pair = inspect_pair(left, right);
     const Size size = pair.left.size;
@@ -76,9 +82,11 @@ void StereoPipeline::run(TextureView left, TextureView right, const StereoTarget
     stereo::estimate(gpu, state().options, pair, disparity, confidence);
     disparity.deliver(gpu);
     confidence.deliver(gpu);
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
-StereoImages StereoPipeline::run(const Image& left, const Image& right, const StereoRequest& request) {
+StereoImages StereoPipeline::run(const Image& left, const Image& right, const StereoRequest& request) try {
     Device& device = state().device;
     const Texture left_texture = device.upload(left);
     const Texture right_texture = device.upload(right);
@@ -87,10 +95,12 @@ StereoImages StereoPipeline::run(const Image& left, const Image& right, const St
         request.confidence ? device.create_texture(left.size(), 1, SampleType::f32) : Texture();
     run(left_texture, right_texture, {disparity, confidence});
     return {device.download(disparity), request.confidence ? device.download(confidence) : Image()};
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
 void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView target,
-                            TextureView right_disparity) {
+                            TextureView right_disparity) try {
     gpu::require_current(state().device);
     const Refinement& refinement = state().options.refinement;
     if (refinement == Refinement())
@@ -111,9 +121,11 @@ void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView
     const gpu::Output refined(gpu, refined_target);
     stereo::refine(gpu, state().options, source, picture, right_view, refined);
     refined.deliver(gpu);
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
-Image StereoPipeline::refine(const Image& disparity, const Image& left, const Image* right_disparity) {
+Image StereoPipeline::refine(const Image& disparity, const Image& left, const Image* right_disparity) try {
     Device& device = state().device;
     const Texture source = device.upload(disparity);
     const Texture picture = device.upload(left);
@@ -121,9 +133,11 @@ Image StereoPipeline::refine(const Image& disparity, const Image& left, const Im
     const Texture target = device.create_texture(left.size(), 1, SampleType::f32);
     refine(source, picture, target, right_view);
     return device.download(target);
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
-RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) {
+RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) try {
     gpu::require_current(state().device);
     const stereo::Pair pair = inspect_pair(left, right);
     // A pool of its own, since a survey is rare and its scratch is of no use to a run.
@@ -135,10 +149,14 @@ RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) {
     return stereo::summarise(state().device.download({match.disparities.id}),
                              state().device.download({match.confidence.id}), match.factor,
                              state().options.range);
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
-RangeSurvey StereoPipeline::survey(const Image& left, const Image& right) {
+RangeSurvey StereoPipeline::survey(const Image& left, const Image& right) try {
     return survey(state().device.upload(left), state().device.upload(right));
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
 std::size_t StereoPipeline::gpu_memory_bytes() const {

@@ -1,11 +1,13 @@
 #include <parallax/video.hpp>
 
 #include "core/samples.hpp"
+#include "gl/memory_watch.hpp"
 #include "imaging/picture_target.hpp"
 #include "video/cuts.hpp"
 #include "video/synthesis.hpp"
 
 #include <deque>
+#include <optional>
 
 namespace parallax {
 namespace {
@@ -37,7 +39,9 @@ gpu::TextureLease keep_frame(gpu::Dispatcher& gpu, const imaging::Input& frame, 
 
 struct FrameInterpolator::State {
     Device device;
-    FlowPipeline flow;
+    FlowOptions options;
+    /// Dropped to free its scratch.
+    std::optional<FlowPipeline> flow;
     gpu::Pool pool;
     /// What the pool was filled for.
     Size size;
@@ -46,6 +50,12 @@ struct FrameInterpolator::State {
     std::size_t oldest = 0;
 
     gpu::Dispatcher start_run(const char* name) { return {*gpu::Context::of(device), pool, {name}}; }
+
+    [[noreturn]] void give_up(const gl::OutOfMemory& error) {
+        flow.reset();
+        pool.release();
+        throw error.advising("use smaller images or a faster preset");
+    }
 
     /// The place in `frames` of the earlier of the two around `time`.
     std::size_t interval_at(double time) const {
@@ -58,7 +68,7 @@ struct FrameInterpolator::State {
 };
 
 FrameInterpolator::FrameInterpolator(Device& device, const FlowOptions& options)
-    : state_(std::make_unique<State>(State{device, FlowPipeline(device, options)})) {}
+    : state_(std::make_unique<State>(State{device, options, FlowPipeline(device, options)})) {}
 
 FrameInterpolator::FrameInterpolator(FrameInterpolator&&) noexcept = default;
 FrameInterpolator& FrameInterpolator::operator=(FrameInterpolator&&) noexcept = default;
@@ -70,7 +80,7 @@ FrameInterpolator::State& FrameInterpolator::state() const {
     return *state_;
 }
 
-void FrameInterpolator::push(TextureView frame, float white) {
+void FrameInterpolator::push(TextureView frame, float white) try {
     State& self = state();
     gpu::require_current(self.device);
     const imaging::Input input = imaging::inspect_input(frame, "the frame");
@@ -90,7 +100,9 @@ void FrameInterpolator::push(TextureView frame, float white) {
         video::Step& step = held.arrival;
         step.forward = self.pool.texture({GL_RG32F, input.size});
         step.backward = self.pool.texture({GL_RG32F, input.size});
-        self.flow.run({previous.picture.id}, {held.picture.id}, {{step.forward.id}, {step.backward.id}});
+        if (!self.flow)
+            self.flow.emplace(self.device, self.options);
+        self.flow->run({previous.picture.id}, {held.picture.id}, {{step.forward.id}, {step.backward.id}});
         gpu::Dispatcher gpu = self.start_run("cut detection total");
         step.verdict = video::detect_cut(gpu, previous.input(), held.input(), step.forward);
     }
@@ -100,6 +112,8 @@ void FrameInterpolator::push(TextureView frame, float white) {
         self.frames.front().arrival = {};
         ++self.oldest;
     }
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
 void FrameInterpolator::restart() {
@@ -107,7 +121,7 @@ void FrameInterpolator::restart() {
     state().oldest = 0;
 }
 
-void FrameInterpolator::render(double time, TextureView target) {
+void FrameInterpolator::render(double time, TextureView target) try {
     State& self = state();
     gpu::require_current(self.device);
     const std::size_t at = self.interval_at(time);
@@ -123,6 +137,8 @@ void FrameInterpolator::render(double time, TextureView target) {
     video::synthesise(gpu, interval, static_cast<float>(time - static_cast<double>(self.oldest + at)), output,
                       std::max(first.white, second.white));
     output.deliver(gpu);
+} catch (const gl::OutOfMemory& error) {
+    state().give_up(error);
 }
 
 bool FrameInterpolator::is_cut_after(std::size_t frame) {
@@ -130,7 +146,7 @@ bool FrameInterpolator::is_cut_after(std::size_t frame) {
     return video::read_verdict(state().device, state().frames[at + 1].arrival.verdict);
 }
 
-Image FrameInterpolator::run(const Image& first, const Image& second, double time) {
+Image FrameInterpolator::run(const Image& first, const Image& second, double time) try {
     Device& device = state().device;
     restart();
     push(device.upload(first));
@@ -140,6 +156,9 @@ Image FrameInterpolator::run(const Image& first, const Image& second, double tim
         device.create_texture(first.size(), grey ? 1 : 4, std::max(first.type(), second.type()));
     render(time, target);
     return without_alpha(device.download(target));
+} catch (const gl::OutOfMemory& error) {
+    restart();
+    state().give_up(error);
 }
 
 } // namespace parallax

@@ -74,6 +74,10 @@ class StereoTest(CommandTest):
                              (("--scale", 64), "--scale")]:
             self.refuses(*STEREO, *flags, environment=NO_DRIVER, saying=[cause])
 
+    def test_a_lack_of_memory_names_the_flags_that_help(self):
+        self.refuses(*STEREO, "--device", 0, "--memory-limit", 0.01,
+                     saying=["use smaller images", "--memory-limit", "--disparities"])
+
     @unittest.skipUnless(importlib.util.find_spec("cv2"), "needs OpenCV")
     def test_block_matching_agrees_with_opencv(self):
         cv2, numpy = map(importlib.import_module, ("cv2", "numpy"))

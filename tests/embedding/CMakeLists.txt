@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # Needs only EGL, so it also runs on a GPU without a display.
 parallax_add_test(embedding
-    SOURCES contexts_test.cpp draw_test.cpp frames_test.cpp state_test.cpp textures_test.cpp
+    SOURCES contexts_test.cpp draw_test.cpp frames_test.cpp memory_test.cpp state_test.cpp textures_test.cpp
         host.cpp hostile_state.cpp snapshot.cpp
     LIBRARIES parallax::io Threads::Threads)
 # The time goes into the driver, so optimising gains nothing.
@@ -18,4 +18,9 @@ if(MESA_EGL_VENDOR)
     add_test(NAME embedding_old_context COMMAND test_embedding [old])
     set_tests_properties(embedding_old_context PROPERTIES ENVIRONMENT
         "__EGL_VENDOR_LIBRARY_FILENAMES=${MESA_EGL_VENDOR};MESA_GL_VERSION_OVERRIDE=3.3")
+    if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+        add_test(NAME embedding_address_space COMMAND test_embedding [address-space])
+        set_tests_properties(embedding_address_space PROPERTIES ENVIRONMENT
+            "__EGL_VENDOR_LIBRARY_FILENAMES=${MESA_EGL_VENDOR}")
+    endif()
 endif()

@@ -1,6 +1,7 @@
 // What a host's frame loop relies on: no waiting, and nothing that grows.
 #include "embedding/host.hpp"
 #include "support/catch.hpp"
+#include "support/spy.hpp"
 
 #include <unistd.h>
 
@@ -11,46 +12,6 @@
 
 namespace parallax::test {
 namespace {
-
-/// Counts the calls of a GL function for its lifetime, by standing in for libepoxy's pointer to it.
-template <auto& function>
-class Spy {
-public:
-    Spy() {
-        count = 0;
-        real = step_in();
-    }
-    Spy(const Spy&) = delete;
-    Spy& operator=(const Spy&) = delete;
-    ~Spy() { function = real; }
-
-    static int calls() { return count; }
-
-private:
-    using Pointer = std::remove_reference_t<decltype(function)>;
-
-    static Pointer step_in() { return std::exchange(function, static_cast<Pointer>(&stand_in)); }
-
-    // The first call of a function resolves it and overwrites the pointer, so the spy steps in anew each
-    // time.
-    template <class Result, class... Arguments>
-    static Result stand_in(Arguments... arguments) {
-        struct StepIn {
-            ~StepIn() { real = step_in(); }
-        } const afterwards;
-        ++count;
-        function = real;
-        return real(arguments...);
-    }
-
-    static inline Pointer real = nullptr;
-    static inline int count = 0;
-};
-
-template <auto&... functions>
-struct Spies : Spy<functions>... {
-    int calls() const { return (Spy<functions>::calls() + ...); }
-};
 
 /// Drivers hand out names in rising order or reuse them, so none lies far beyond the newest.
 int count_objects() {
@@ -98,7 +59,7 @@ TEST_CASE("a steady frame neither waits for the GPU, nor allocates, nor compiles
 
     const Spies<glFinish, glClientWaitSync, glGetQueryObjectui64v, glGetTextureImage, glGetTextureSubImage,
                 glReadPixels, glGetNamedBufferSubData, glMapNamedBuffer, glMapNamedBufferRange,
-                glCreateTextures, glCreateBuffers, glCompileShader>
+                glCreateTextures, glCreateBuffers, glCompileShader, glGetError>
         forbidden;
     frame();
     CHECK(forbidden.calls() == 0);

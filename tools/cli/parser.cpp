@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 
+#include <parallax/error.hpp>
 #include <parallax/version.hpp>
 
 #include <CLI/CLI.hpp>
@@ -69,6 +70,15 @@ Arguments collect(const CLI::App& app, const Command& command) {
     reject("unexpected '", unknown_words.front(), "'; see '", path, " --help'");
 }
 
+/// The library's advice, followed by those flags of the command that act on it.
+Error with_memory_flags(const Error& error, const CLI::App& app) {
+    std::string flags;
+    for (const char* flag : {"--memory-limit", "--disparities", "--preset", "--size"})
+        if (app.get_option_no_throw(flag) != nullptr)
+            flags += join(flags.empty() ? "" : ", ", flag);
+    return flags.empty() ? error : Error(error.kind(), join(error.what(), " (see ", flags, ')'));
+}
+
 } // namespace
 
 void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv,
@@ -99,9 +109,14 @@ void parse_and_run(const std::vector<Command>& commands, int argc, const char* c
             std::cout << program.help();
         reject_words(program, error.what());
     }
-    for (std::size_t i = 0; i < commands.size(); ++i)
-        if (apps[i]->parsed())
-            commands[i].run(collect(*apps[i], commands[i]));
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+        try {
+            if (apps[i]->parsed())
+                commands[i].run(collect(*apps[i], commands[i]));
+        } catch (const Error& error) {
+            throw error.kind() == Error::Kind::out_of_memory ? with_memory_flags(error, *apps[i]) : error;
+        }
+    }
 }
 
 } // namespace parallax::tools
