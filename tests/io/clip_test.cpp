@@ -93,7 +93,8 @@ TEST_CASE("a video that is not finished leaves no file") {
 TEST_CASE("a reader that has been moved from says so") {
     const Folder folder;
     io::ClipReader reader(folder.file("YUV4MPEG2 W1 H1 Cmono\nFRAME\n1"));
-    CHECK(io::ClipReader(std::move(reader)).frame_count() == 1);
+    const io::ClipReader successor(std::move(reader));
+    CHECK(successor.frame_count() == 1);
     CHECK_THROWS_WITH(reader.next(), mentions("moved from")); // NOLINT(bugprone-use-after-move)
 }
 
