@@ -67,7 +67,7 @@ public:
     Image download(TextureView texture);
     /// Into `image`, whose memory is reused if it has the right shape already.
     void download(TextureView texture, Image& image);
-    /// The same without waiting.
+    /// The same without waiting. For transfers, a Device keeps as much host memory as they have used at once.
     Download start_download(TextureView texture);
 
     /// Applies to the runs that follow, of every pipeline on this device. Off at first.

@@ -1,7 +1,8 @@
 // Images on the GPU.
 //
 // Ownership: a TextureView borrows; a Texture and a Download own their GL objects and are move-only.
-// Threading: use and destroy the owners on the thread where their Device's context is current.
+// Threading: use and destroy the owners on the thread where their Device's context is current; but see
+// Download::wait.
 // Row order: texel row y is row y of the Image; parallax never flips. Units: see image.hpp.
 #pragma once
 
@@ -48,6 +49,9 @@ public:
 
     /// Whether `image()` would return without waiting. Never waits.
     bool ready() const;
+    /// Returns when the copy is complete. From then on the Download may be used and destroyed on any thread,
+    /// for as long as its Device and context live, so that another thread can do the work of `image()`.
+    void wait();
     /// Waits for the GPU if it has to.
     Image image() const;
 

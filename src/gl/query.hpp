@@ -37,13 +37,20 @@ class Fence {
 public:
     Fence() : handle_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {}
 
-    bool passed() const {
-        return glClientWaitSync(handle_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED;
+    bool passed() const { return passes_within(0); }
+    void wait() const {
+        constexpr GLuint64 second = 1'000'000'000;
+        while (!passes_within(second)) {
+        }
     }
 
     static void destroy(GLsync sync) { glDeleteSync(sync); }
 
 private:
+    bool passes_within(GLuint64 nanoseconds) const {
+        return glClientWaitSync(handle_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, nanoseconds) != GL_TIMEOUT_EXPIRED;
+    }
+
     Handle<Fence, GLsync> handle_;
 };
 

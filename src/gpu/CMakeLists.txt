@@ -4,5 +4,6 @@ target_sources(parallax PRIVATE
     host_texture.cpp
     shader_library.cpp
     shader_source.cpp
+    staging.cpp
     timer.cpp
     transfer.cpp)

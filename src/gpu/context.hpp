@@ -6,6 +6,7 @@
 #include "gl/texture.hpp"
 #include "gl/workarounds.hpp"
 #include "gpu/shader_library.hpp"
+#include "gpu/staging.hpp"
 #include "gpu/timer.hpp"
 
 #include <parallax/device.hpp>
@@ -27,6 +28,7 @@ public:
     gl::ContextId id = gl::ContextId::current();
     ShaderLibrary shaders;
     Timer timer;
+    Staging staging;
     gl::Sampler nearest{GL_NEAREST};
     gl::Sampler bilinear{GL_LINEAR};
     /// For tests: see Pool::set_poisoning.

@@ -3,11 +3,13 @@
 
 #include "core/fail.hpp"
 #include "gl/memory_watch.hpp"
-#include "gl/query.hpp"
 #include "gl/state_guard.hpp"
+#include "gpu/context.hpp"
 #include "gpu/host_texture.hpp"
 
+#include <algorithm>
 #include <array>
+#include <optional>
 
 namespace parallax {
 namespace {
@@ -30,6 +32,9 @@ struct Layout {
                                                 {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}}})[channels - 1];
     }
     std::size_t bytes() const { return size.area() * channels * by_type<std::size_t>({1, 2, 4}); }
+    /// GPUs pad RGB to four channels. From plain memory the driver does that on the CPU, which takes over
+    /// twice as long as a copy to a buffer, from where the GPU does it.
+    bool needs_padding() const { return channels == 3 && type == SampleType::u8; }
 
     template <class T>
     T by_type(const std::array<T, 3>& choices) const {
@@ -47,15 +52,56 @@ Layout layout_of(const gl::TextureRef& texture) {
     return {texture.size, gpu::channel_count(texture), type};
 }
 
-/// Into the pack buffer if there is one, else into `memory`.
-void read_texture(const gl::TextureRef& texture, const Layout& layout, GLuint pack_buffer, void* memory) {
+/// From the unpack buffer if there is one, else from `memory`.
+void write_texture(const gl::TextureRef& texture, const Layout& layout, GLuint unpack_buffer,
+                   const void* memory) {
+    const gl::PixelStoreGuard tight(Direction::unpack, unpack_buffer);
+    glTextureSubImage2D(texture.id, texture.level, 0, 0, layout.size.width, layout.size.height,
+                        layout.pixel_format(), layout.pixel_type(), memory);
+}
+
+/// A texture's bits under a format of integers. NVIDIA's driver reads floats on the CPU even into a pack
+/// buffer, which waits for the GPU and takes four times as long.
+struct IntegerView {
+    static std::optional<IntegerView> of(const gl::TextureRef& texture) {
+        const bool pairs = texture.format == GL_RG32F;
+        if ((!pairs && texture.format != GL_R32F) ||
+            !gl::texture_parameter(texture.id, GL_TEXTURE_IMMUTABLE_FORMAT))
+            return std::nullopt;
+        GLuint id = 0;
+        glGenTextures(1, &id);
+        glTextureView(id, GL_TEXTURE_2D, texture.id, pairs ? GL_RGBA16 : GL_RGBA8, texture.level, 1, 0, 1);
+        return IntegerView{gl::Handle<gl::Texture>(id),
+                           {texture.size, 4, pairs ? SampleType::u16 : SampleType::u8}};
+    }
+
+    gl::Handle<gl::Texture> handle;
+    Layout layout;
+};
+
+void pack_texture(GLuint texture, int level, const Layout& layout) {
+    glGetTextureImage(texture, level, layout.pixel_format(), layout.pixel_type(),
+                      static_cast<GLsizei>(layout.bytes()), nullptr);
+}
+
+gpu::Staging::Lease start_reading(gpu::Staging& staging, const gl::TextureRef& texture,
+                                  const Layout& layout) {
     if (layout.bytes() > std::size_t{std::numeric_limits<GLsizei>::max()})
         refuse("a texture of 2 GiB or more cannot be downloaded");
+    gpu::Staging::Lease block = staging.lease(layout.bytes());
     gl::MemoryWatch watch;
-    const gl::PixelStoreGuard tight(Direction::pack, pack_buffer);
-    glGetTextureImage(texture.id, texture.level, layout.pixel_format(), layout.pixel_type(),
-                      static_cast<GLsizei>(layout.bytes()), memory);
+    const gl::PixelStoreGuard tight(Direction::pack, block->buffer());
+    if (const std::optional<IntegerView> view = IntegerView::of(texture))
+        pack_texture(view->handle.get(), 0, view->layout);
+    else
+        pack_texture(texture.id, texture.level, layout);
+    block->hand_to_gpu();
     watch.require_room_for("the download of a ", layout.size, " texture");
+    return block;
+}
+
+void copy_out(const gpu::StagingBlock& block, Image& image) {
+    std::copy_n(block.memory(), image.bytes().size(), image.bytes().data());
 }
 
 } // namespace
@@ -79,9 +125,10 @@ TextureView Texture::view() const {
 
 struct Download::State {
     Layout layout;
-    gl::Buffer buffer;
-    gl::Fence fence;
+    gpu::Staging::Lease block;
     gl::ContextId context;
+    /// Then nothing needs OpenGL any more.
+    bool waited_for = false;
 };
 
 Download::Download(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -92,21 +139,27 @@ Download::~Download() = default;
 const Download::State& Download::state() const {
     if (!state_)
         refuse("this Download has been moved from");
-    state_->context.require_current();
+    if (!state_->waited_for)
+        state_->context.require_current();
     return *state_;
 }
 
 bool Download::ready() const {
-    return state().fence.passed();
+    return state().waited_for || !state().block->is_with_gpu();
+}
+
+void Download::wait() {
+    if (!state().waited_for)
+        state_->block->wait_for_gpu();
+    state_->waited_for = true;
 }
 
 Image Download::image() const {
-    const auto& [layout, buffer, fence, context] = state();
+    const auto& [layout, block, context, waited_for] = state();
     Image image(layout.size, layout.channels, layout.type);
-    gl::MemoryWatch watch;
-    glGetNamedBufferSubData(buffer.ref().id, 0, static_cast<GLsizeiptr>(layout.bytes()),
-                            image.bytes().data());
-    watch.require_room_for("the download of a ", layout.size, " texture");
+    if (!waited_for)
+        block->wait_for_gpu();
+    copy_out(*block, image);
     return image;
 }
 
@@ -138,9 +191,13 @@ void Device::upload(const Image& image, TextureView texture) {
         refuse("a ", image.size(), " image of ", image.channels(), " channels does not fit a ", held.size,
                " texture of ", held.channels);
     const Layout layout{image.size(), image.channels(), image.type()};
-    const gl::PixelStoreGuard tight(Direction::unpack);
-    glTextureSubImage2D(target.id, target.level, 0, 0, image.width(), image.height(), layout.pixel_format(),
-                        layout.pixel_type(), image.bytes().data());
+    if (!layout.needs_padding())
+        return write_texture(target, layout, 0, image.bytes().data());
+    context_->staging.limit_backlog();
+    const gpu::Staging::Lease block = context_->staging.lease(layout.bytes());
+    std::ranges::copy(image.bytes(), block->memory());
+    write_texture(target, layout, block->buffer(), nullptr);
+    block->hand_to_gpu();
 }
 
 Image Device::download(TextureView texture) {
@@ -155,17 +212,17 @@ void Device::download(TextureView texture, Image& image) {
     const Layout layout = layout_of(source);
     if (image.size() != layout.size || image.channels() != layout.channels || image.type() != layout.type)
         image = Image(layout.size, layout.channels, layout.type);
-    read_texture(source, layout, 0, image.bytes().data());
+    const gpu::Staging::Lease block = start_reading(context_->staging, source, layout);
+    block->wait_for_gpu();
+    copy_out(*block, image);
 }
 
 Download Device::start_download(TextureView texture) {
     context_->id.require_current();
     const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
     const Layout layout = layout_of(source);
-    gl::Buffer buffer(layout.bytes(), GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT);
-    read_texture(source, layout, buffer.ref().id, nullptr);
-    return Download(
-        std::make_unique<Download::State>(Download::State{layout, std::move(buffer), {}, context_->id}));
+    return Download(std::make_unique<Download::State>(
+        Download::State{layout, start_reading(context_->staging, source, layout), context_->id}));
 }
 
 } // namespace parallax

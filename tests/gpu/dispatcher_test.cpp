@@ -141,15 +141,6 @@ TEST_CASE("uncollected timings do not pile up") {
     CHECK(rig.timings().size() == gpu::Timer::max_uncollected_trees);
 }
 
-TEST_CASE("images survive the round trip through a texture") {
-    Image image({33, 7}, GENERATE(1, 2, 3, 4), GENERATE(SampleType::u8, SampleType::u16, SampleType::f32));
-    for (std::size_t i = 0; i < image.bytes().size(); ++i)
-        image.bytes()[i] = static_cast<std::byte>(1 + i % 61);
-    const Texture texture = device().upload(image);
-    CHECK(device().download(texture) == image);
-    CHECK(device().start_download(texture).image() == image);
-}
-
 TEST_CASE("devices are listed without disturbing the current context") {
     const std::string renderer = device().info().renderer;
     const std::vector<HeadlessDevice> devices = list_headless_devices();

@@ -1,0 +1,74 @@
+// Uploads, downloads, and the staging memory that they share.
+#include "gpu/staging.hpp"
+#include "support/catch.hpp"
+#include "support/gpu.hpp"
+
+#include <bit>
+#include <future>
+
+using namespace parallax;
+using namespace parallax::test;
+
+namespace {
+
+Image pattern(Size size, int channels, SampleType type, std::size_t seed = 0) {
+    Image image(size, channels, type);
+    for (std::size_t i = 0; i < image.bytes().size(); ++i)
+        image.bytes()[i] = static_cast<std::byte>(1 + (i + seed) % 61);
+    return image;
+}
+
+} // namespace
+
+TEST_CASE("images survive the round trip through a texture") {
+    const Image image =
+        pattern({33, 7}, GENERATE(1, 2, 3, 4), GENERATE(SampleType::u8, SampleType::u16, SampleType::f32));
+    const Texture texture = device().upload(image);
+    CHECK(device().download(texture) == image);
+    CHECK(device().start_download(texture).image() == image);
+}
+
+TEST_CASE("floats keep every bit, though they are read as integers") {
+    Image image({256, 256}, GENERATE(1, 2), SampleType::f32);
+    const std::span<float> values = image.samples<float>();
+    for (std::uint32_t i = 0; i < values.size(); ++i)
+        values[i] = std::bit_cast<float>((i % 0x7f00 + 0x80) << 16 | (i & 0xffff)) * (i % 3 ? 1.0f : -1.0f);
+    values[0] = unknown;
+    CHECK(device().download(device().upload(image)) == image);
+}
+
+TEST_CASE("transfers that are under way together keep their own contents") {
+    const auto frame = [](int i) { return pattern({301 + 40 * (i % 3), 203}, 3, SampleType::u8, i); };
+    std::vector<Download> downloads;
+    for (int i = 0; i < 20; ++i) {
+        const Texture texture = device().upload(frame(i));
+        device().start_download(texture); // Abandoned.
+        downloads.push_back(device().start_download(texture));
+    }
+    for (int i = 0; i < 20; ++i)
+        CHECK(downloads[i].image() == frame(i));
+}
+
+TEST_CASE("another thread may have a download only after the wait") {
+    const Image image = pattern({33, 7}, 2, SampleType::f32);
+    Download download = device().start_download(device().upload(image));
+    CHECK_THROWS_WITH(std::async(std::launch::async, [&] { download.image(); }).get(),
+                      mentions("no OpenGL context"));
+    download.wait();
+    const auto take = [](Download own) { return own.ready() ? own.image() : Image(); };
+    CHECK(std::async(std::launch::async, take, std::move(download)).get() == image);
+}
+
+TEST_CASE("staging memory is reused once it is idle, and outgrown blocks are freed") {
+    device();
+    gpu::Staging staging;
+    gpu::Staging::Lease first = staging.lease(1000);
+    const std::weak_ptr<gpu::StagingBlock> small = first;
+    CHECK(staging.lease(1000) != first);
+    first.reset();
+    first = staging.lease(900);
+    CHECK(first == small.lock());
+    first.reset();
+    CHECK(staging.lease(2000)->bytes() == 2000);
+    CHECK(small.expired());
+}
