@@ -223,6 +223,9 @@ void ClipJob::run(const std::function<void(const Unit&)>& process) {
         stage(failures[1], work, savings_, units_);
         stop.request_stop();
     }
+    // Savings that a failure left behind read the device's memory, so they must end before it does.
+    while (savings_.pop()) {
+    }
     if (caught_signal != 0)
         throw Interrupted{caught_signal};
     for (const std::exception_ptr& failure : failures)

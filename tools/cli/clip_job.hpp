@@ -47,7 +47,7 @@ public:
     /// Calls `process` for each unit that has something to write. Whatever was emitted before a failure or an
     /// interruption is still written, unless to a video file.
     void run(const std::function<void(const Unit&)>& process);
-    /// From `process`. `save` runs later, on another thread.
+    /// From `process`. `save` runs later, on another thread, and before `run` ends.
     void emit(std::size_t number, Save save);
 
 private:

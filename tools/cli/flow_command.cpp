@@ -85,10 +85,11 @@ void flow_of_clip(const Arguments& arguments, const FlowOptions& options, const 
             print_note(join("a scene cut between frames ", unit.index, " and ", unit.index + 1));
         seed = seeded && !cut ? targets.flow : TextureView();
 
-        FlowImages result{flow.download(device), backward.download(device), confidence.download(device)};
-        job.emit(unit.index, [colouring, result = std::move(result)](const Arguments& files, bool for_video) {
-            return save_flow(files, result, colouring, for_video);
-        });
+        job.emit(unit.index,
+                 [colouring, flow = flow.download(device), backward = backward.download(device),
+                  confidence = confidence.download(device)](const Arguments& files, bool for_video) {
+                     return save_flow(files, {flow(), backward(), confidence()}, colouring, for_video);
+                 });
     });
 }
 

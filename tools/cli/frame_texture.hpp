@@ -3,11 +3,14 @@
 
 #include <parallax/device.hpp>
 
-#include <future>
+#include <functional>
 #include <tuple>
-#include <utility>
 
 namespace parallax::tools {
+
+/// Copies a finished download out of the driver's memory. That takes longer than the GPU's work on a frame,
+/// so it is left to the thread that saves it.
+using LateImage = std::function<Image()>;
 
 class FrameTexture {
 public:
@@ -27,24 +30,18 @@ public:
 
     TextureView view() const { return texture_; }
 
-    /// Empty if it has never been shaped. Clearing an image takes a good part of the time of filling it, so
-    /// from the second time on another thread has the next one ready.
-    Image download(Device& device) {
-        Image image = spare_.valid() ? spare_.get() : Image();
+    /// Gives an empty image if it has never been shaped.
+    LateImage download(Device& device) const {
         if (!view())
-            return image;
-        if (std::exchange(downloaded_, true))
-            spare_ = std::async(std::launch::async,
-                                [shape = shape_] { return std::make_from_tuple<Image>(shape); });
-        device.download(texture_, image);
-        return image;
+            return [] { return Image(); };
+        const auto download = std::make_shared<Download>(device.start_download(texture_));
+        download->wait();
+        return [download] { return download->image(); };
     }
 
 private:
     Texture texture_;
     std::tuple<Size, int, SampleType> shape_;
-    bool downloaded_ = false;
-    std::future<Image> spare_;
 };
 
 } // namespace parallax::tools

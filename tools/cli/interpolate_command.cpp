@@ -136,8 +136,9 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
         push(unit.after);
         warned = warned || warn_if_clipped(*unit.second, video_white);
         for (auto [number, end] = job.outputs_of(unit.index); number < end; ++number) {
-            SharedImage picture = number == 0 ? unit.first : unit.second;
-            if (number % factor != 0 || picture->type() == SampleType::f32) {
+            const SharedImage original = number == 0 ? unit.first : unit.second;
+            LateImage made = [original] { return *original; };
+            if (number % factor != 0 || original->type() == SampleType::f32) {
                 // On a grid that doubles hold exactly, so that the time does not depend on where the job
                 // began.
                 constexpr double grid = 1 << 20;
@@ -146,12 +147,13 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
                 interpolator.render(static_cast<double>(unit.index - origin) +
                                         std::round(grid * share) / grid,
                                     target_for(target, device, *unit.first, *unit.second));
-                picture = std::make_shared<const Image>(target.download(device));
+                made = target.download(device);
             }
-            job.emit(number, [picture, video_white](const Arguments& files, bool for_video) {
+            job.emit(number, [made, video_white](const Arguments& files, bool for_video) {
+                const Image picture = made();
                 if (files.has("--output"))
-                    io::write_picture(files.text("--output"), *picture);
-                return for_video ? at_full_range(*picture, video_white) : Image();
+                    io::write_picture(files.text("--output"), picture);
+                return for_video ? at_full_range(picture, video_white) : Image();
             });
         }
     });

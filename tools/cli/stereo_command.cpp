@@ -13,8 +13,8 @@ OptionGroup default_refinement_options() {
 }
 
 struct StereoResult {
-    Image disparity;
-    Image confidence;
+    LateImage disparity;
+    LateImage confidence;
     /// Rectified, for the cloud's colours.
     Image left;
 };
@@ -30,10 +30,12 @@ struct StereoTask {
 
     Image save(const Arguments& files, const StereoResult& result, const DepthFiles& depth,
                bool for_video) const {
-        save_data(files, "--output", result.disparity, colouring, scale);
-        save_confidence(files, result.confidence);
-        depth.save(files, result.disparity, result.confidence, result.left);
-        return save_picture(files, result.disparity, colouring, for_video);
+        const Image disparity = result.disparity();
+        const Image confidence = result.confidence();
+        save_data(files, "--output", disparity, colouring, scale);
+        save_confidence(files, confidence);
+        depth.save(files, disparity, confidence, result.left);
+        return save_picture(files, disparity, colouring, for_video);
     }
 
     StereoOptions options;
