@@ -3,11 +3,11 @@ from __future__ import annotations
 
 import statistics
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Callable, Union
+from typing import Callable, Mapping, Union
 
 import cv2  # type: ignore
 
@@ -22,8 +22,14 @@ Method = Union[ParallaxMethod, OpenCvMethod]
 Measurement = Callable[[tuple[Path, Path], Workload, int], Cost]
 
 # Fewer runs than beside the peers, where each is long or no last digit matters.
-GROWTH_RUNS = 15
+GROWTH_RUNS = 9
 LONG_RUNS = 3
+
+
+def log(row: Row, subject: str, figures: Mapping[str, object]) -> None:
+    words = (f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
+             for name, value in figures.items())
+    print(f"{row.task}, {row.name} on {row.runs_on}, {subject}: {', '.join(words)}", flush=True)
 
 
 @dataclass
@@ -66,6 +72,7 @@ class Trial:
             return
         measured = {name: value for name, value in vars(cost).items() if value is not None}
         row.costs[workload] = replace(row.cost(workload), **measured)
+        log(row, str(workload), measured)
 
 
 def accuracy(trial: Trial) -> None:
@@ -75,17 +82,26 @@ def accuracy(trial: Trial) -> None:
         except Failure as failure:
             raise Failure(f"{method.row.name} on {scene.name}: {failure}") from failure
 
-    # Scene by scene, so that the first runs compile different shaders. OpenCV has threads of its own.
-    jobs = [(method, scene) for scene in trial.scenes for method in trial.ours()]
     with ThreadPoolExecutor(trial.jobs) as pool:
-        ours: dict[tuple[Method, Scene], Score] = dict(zip(jobs, pool.map(lambda job: score_of(*job), jobs)))
+        # Scene by scene, so that the first runs compile different shaders.
+        ours: dict[tuple[Method, Scene], Future[Score]] = {
+            (method, scene): pool.submit(score_of, method, scene)
+            for scene in trial.scenes for method in trial.ours()}
+        try:
+            # OpenCV goes meanwhile, from this thread, since it has threads of its own.
+            found = {(method, scene): score_of(method, scene) for method in trial.methods
+                     for scene in trial.scenes if (method, scene) not in ours}
+            found |= {job: future.result() for job, future in ours.items()}
+        finally:
+            pool.shutdown(cancel_futures=True)
     for method in trial.methods:
-        scores = {scene: ours.get((method, scene)) or score_of(method, scene) for scene in trial.scenes}
+        scores = {scene: found[method, scene] for scene in trial.scenes}
         row = method.row
-        row.scene_errors = {scene.name: found.error for scene, found in scores.items()}
-        row.holes_percent = statistics.mean(found.holes_percent for found in scores.values())
+        row.scene_errors = {scene.name: scores[scene].error for scene in scores}
+        row.holes_percent = statistics.mean(scores[scene].holes_percent for scene in scores)
         for name in dict.fromkeys(scene.set for scene in scores):
             row.errors[name] = statistics.mean(scores[scene].error for scene in scores if scene.set == name)
+        log(row, "errors", row.errors)
 
 
 def speed(trial: Trial) -> None:
