@@ -97,10 +97,10 @@ class BenchmarkTest(CommandTest):
         Path("small-gpu").write_text('#!/bin/sh\n[ "$1" != bench ] || set -- "$@" --memory-limit 1\n'
                                      'exec "$PARALLAX" "$@"\n')
         Path("small-gpu").chmod(0o755)
-        rows = self.rows("scenes", "--methods", "stereo/bp", "--sections", "dispatch", "--shrink", 2,
+        rows = self.rows("scenes", "--methods", "stereo/bp", "--sections", "dispatch", "--shrink", 8,
                          "--parallax", "small-gpu")
         self.assertNotIn("costs", rows["parallax bp"])
-        self.assertRegex(Path("out/results.md").read_text(), "failed at 1920x1080x256: .*memory")
+        self.assertRegex(Path("out/results.md").read_text(), "failed at 480x270x64: .*memory")
 
     def test_refusals(self):
         self.refuses(".", saying=["flow/SET/SCENE"])

@@ -59,7 +59,7 @@ Image resize(const Image& picture, Size size) {
 
 Image resize_to_8_bits(const Image& picture, Size size) {
     if (picture.type() == SampleType::u8)
-        return resize<std::uint8_t>(picture, size);
+        return size == picture.size() ? picture : resize<std::uint8_t>(picture, size);
     if (picture.type() == SampleType::u16)
         return resize<std::uint16_t>(picture, size);
     return resize<float>(picture, size);
