@@ -48,10 +48,10 @@ Staging::Lease Staging::lease(std::size_t bytes) {
 }
 
 void Staging::limit_backlog() const {
-    int backlog = 0;
-    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block)
-        if (!is_leased(*block) && (*block)->is_with_gpu() && ++backlog == max_backlog)
-            (*block)->wait_for_gpu();
+    const auto is_queued = [](const Lease& block) { return !is_leased(block) && block->is_with_gpu(); };
+    const auto oldest = std::ranges::find_if(blocks_, is_queued);
+    if (std::count_if(oldest, blocks_.end(), is_queued) >= max_backlog)
+        (*oldest)->wait_for_gpu();
 }
 
 } // namespace parallax::gpu
