@@ -11,7 +11,7 @@ import cv2  # type: ignore
 import numpy as np
 
 from results import Cost, Failure, Row, Workload
-from scenes import Array, Scene, read_picture
+from scenes import SAMPLE, Array, Scene, read_picture
 
 #: From two grey pictures to a result: arrays on the CPU, UMats for OpenCL.
 Matcher = Callable[[Any, Any], Any]
@@ -85,17 +85,15 @@ class OpenCvMethod:
         return result
 
     def why_absent(self) -> str | None:
-        """OpenCV falls back to the CPU in silence. Its OpenCL kernels round differently and treat the borders
-        differently, so a result with the very bits of the CPU's gives the fallback away."""
+        """OpenCV falls back to the CPU in silence, which a result with the very bits of the CPU's shows.
+        It takes a whole scene to tell: StereoBM's kernel differs in few pixels, and on noise in none."""
         if not self.opencl:
             return None
         if not cv2.ocl.useOpenCL():
             return "OpenCV finds no OpenCL device"
-        noise = np.random.default_rng(0).integers(0, 256, (2, 60, 80), np.uint8)
-        first, unrelated = (cv2.resize(picture, (320, 240)) for picture in noise)
-        greys = [first, np.roll(first, -5, axis=1) // 2 + unrelated // 2]
-        if np.array_equal(self.from_host_to_host(self.matcher(32), greys), self.matcher(32)(*greys)):
-            return "given UMats, OpenCV runs its CPU code"
+        greys = read_greys((SAMPLE / "first.png", SAMPLE / "right.png"))
+        if np.array_equal(self.from_host_to_host(self.matcher(64), greys), self.matcher(64)(*greys)):
+            return "given UMats, it gives its CPU code's result bit for bit, which means a fallback"
         return None
 
     def estimate(self, scene: Scene) -> Array:

@@ -16,7 +16,7 @@ try:
     from parallax_methods import Program, parallax_methods
     from plot import error_against_time
     from results import TASKS, Failure, Results, read_rows
-    from scenes import Scene, check, find_scenes
+    from scenes import SAMPLE, Scene, check, find_scenes
     from scoring import measure_name
     from sections import SECTIONS, Method, Trial
     from tables import markdown
@@ -32,7 +32,7 @@ TABLES, FIGURES, PLOT = "results.md", "results.json", "error-time.png"
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, epilog="See docs/benchmark.md.")
     add = parser.add_argument
-    add("scenes", nargs="?", type=Path, default=PROJECT / "assets", help="a folder [the bundled sample]")
+    add("scenes", nargs="?", type=Path, default=SAMPLE, help="a folder [the bundled sample]")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=f"for {TABLES}, {FIGURES}, {PLOT}")
     add("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS), metavar="NAME",
         help=f"some of {', '.join(SECTIONS)} [all]")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from results import TASKS, Failure
 
 Array = NDArray[Any]
+SAMPLE = Path(__file__).resolve().parents[2] / "assets"
 
 
 @dataclass(frozen=True)
