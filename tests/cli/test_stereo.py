@@ -75,7 +75,7 @@ class StereoTest(CommandTest):
             self.refuses(*STEREO, *flags, environment=NO_DRIVER, saying=[cause])
 
     def test_a_lack_of_memory_names_the_flags_that_help(self):
-        self.refuses(*STEREO, "--device", 0, "--memory-limit", 0.01,
+        self.refuses(*STEREO, "--device", 0, "--disparities", 16, "--memory-limit", 0.01,
                      saying=["use smaller images", "--memory-limit", "--disparities"])
 
     @unittest.skipUnless(importlib.util.find_spec("cv2"), "needs OpenCV")
