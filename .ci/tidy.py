@@ -1,55 +1,94 @@
 """Runs clang-tidy on the built sources under the given paths, or on all of them.
 
-Nearly all of its time goes on the standard headers, so the files of a folder are read as one translation
-unit. Where their private names clash, the batch is halved until they do not.
+Nearly all of its time goes on the standard headers, so many files are read as one translation unit. A file
+whose private names clash with another's waits for the next unit.
 """
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 
 
-def batches(paths: list[Path]) -> list[list[Path]]:
-    """Files that share a folder and their flags. Largest first, so that the cores finish together."""
-    groups = defaultdict(list)
+@dataclass
+class Group:
+    files: list[Path] = field(default_factory=list)
+    # The include paths, defines and language level of them all; a dict keeps their order.
+    flags: dict[str, None] = field(default_factory=dict)
+
+
+def groups(paths: list[Path]) -> list[Group]:
+    """One for each top folder."""
+    found: dict[str, Group] = defaultdict(Group)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         file = Path(entry["file"]).resolve()
         if any(file.is_relative_to(path) for path in paths) and not file.is_relative_to(BUILD):
-            groups[file.parent, entry["command"].split(" -o ")[0]].append(file)
-    return sorted(groups.values(), key=len, reverse=True)
+            group = found[file.relative_to(ROOT).parts[0]]
+            group.files.append(file)
+            words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+            group.flags |= {word: None for word in words if word.startswith(("-I", "-isystem", "-D", "-std"))}
+    return list(found.values())
 
 
-def clang_tidy(files: list[Path], *options: str) -> subprocess.CompletedProcess[str]:
-    # The compiler has had its say on each file alone; here it would warn of one shadowing another.
-    flags = ["-w", *(f"-include{file}" for file in files[1:])]
-    return subprocess.run(["clang-tidy", "-p", BUILD, "--quiet", *options,
-                           *(f"--extra-arg={flag}" for flag in flags), files[0]],
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+def inclusion(file: Path, number: int) -> str:
+    """A file that opens no named namespace, as most tests, gets one in which nothing can clash."""
+    text = file.read_text()
+    line = f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n'
+    if re.search(r"^(namespace \w|int main\(|#define|#if)", text, re.MULTILINE):
+        return line
+    headers = "".join(re.findall(r"^#include .*\n", text, re.MULTILINE))
+    return f"{headers}namespace file_{number} {{\n{line}}}\n"
 
 
-def compile_together(files: list[Path]) -> bool:
+def clang_tidy(files: list[Path], group: Group, checks: str) -> subprocess.CompletedProcess[str]:
+    *others, last = files
+    with tempfile.NamedTemporaryFile("w", suffix=".hpp") as unit:
+        unit.writelines(inclusion(file, number) for number, file in enumerate(others))
+        unit.flush()
+        # The compiler has had its say on each file alone; here it would warn of one shadowing another.
+        return subprocess.run(["clang-tidy", "--quiet", f"--checks={checks}", last, "--", *group.flags, "-w",
+                               "-ferror-limit=0", "-include", unit.name],
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def clashing(files: list[Path], group: Group) -> list[Path]:
+    """Some of the files that do not compile after the others, but never the first."""
     # It will not run with no check at all.
-    return clang_tidy(files, "--checks=-*,misc-unused-alias-decls").returncode == 0
+    result = clang_tidy(files, group, "-*,misc-unused-alias-decls")
+    if result.returncode == 0:
+        return []
+    blamed = set(re.findall(r"^(\S+):\d+:\d+: error:", result.stdout, re.MULTILINE))
+    return [file for file in files[1:] if str(file) in blamed] or files[(len(files) + 1) // 2:]
 
 
-def complaints(files: list[Path]) -> str:
-    if len(files) > 1 and not compile_together(files):
-        return complaints(files[:len(files) // 2]) + complaints(files[len(files) // 2:])
-    result = clang_tidy(files, "--checks=-bugprone-suspicious-include")
-    return f"In {files[0].parent}:\n{result.stdout}" if result.returncode != 0 else ""
+def complaints(group: Group) -> str:
+    text = ""
+    waiting = group.files
+    while waiting:
+        programs = [file for file in waiting if "int main(" in file.read_text()]
+        files = [file for file in waiting if file not in programs[1:]]
+        while len(files) > 1 and (clashes := clashing(files, group)):
+            files = [file for file in files if file not in clashes]
+        result = clang_tidy(files, group, "")
+        text += result.stdout if result.returncode != 0 else ""
+        waiting = [file for file in waiting if file not in files]
+    return text
 
 
 def main() -> int:
-    work = batches([Path(word).resolve() for word in sys.argv[1:]] or [ROOT])
+    work = groups([Path(word).resolve() for word in sys.argv[1:]] or [ROOT])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failures = [text for text in pool.map(complaints, work) if text]
-    print(*failures, f"{sum(map(len, work))} files checked", sep="\n")
+    print(*failures, f"{sum(len(group.files) for group in work)} files checked", sep="\n")
     return 1 if failures or not work else 0
 
 
