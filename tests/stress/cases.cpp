@@ -1,5 +1,6 @@
 #include "stress/cases.hpp"
 
+#include "flow/estimate.hpp"
 #include "gpu/context.hpp"
 #include "stress/options.hpp"
 #include "stress/pictures.hpp"
@@ -67,7 +68,9 @@ private:
         const bool pushed = dice_.note("pushed", dice_.one_in(4));
         const float reach = dice_.note("guess", dice_.one_of({0.0F, 0.0F, 0.0F, 5.0F, 300.0F, 1e30F}));
         const Texture guess = reach > 0 ? device_.upload(draw_map(dice_, size, 2, -reach, reach)) : Texture();
-        const float far = std::numeric_limits<float>::max();
+        // Motion may leave the frame, but not by more than a few patches of the coarsest level.
+        const int coarsest = flow::choose_levels(size, options).coarsest;
+        const auto far = static_cast<float>(2 * std::max(size.width, size.height) + (64 << coarsest));
         targets_ = {{"flow", {GL_RG32F, size}, -far, far},
                     {"backward", {GL_RG32F, size}, -far, far, false, dice_.note("backward", dice_.one_in(3))},
                     confidence(size)};
@@ -149,11 +152,9 @@ private:
         dice_.vary("time", time, std::max(0.0F, count - 4.0F), count - 1.0F);
         const auto format = dice_.one_of<GLenum>(
             {GL_R8, GL_R16, GL_R16F, GL_R32F, GL_RGBA8, GL_RGBA16, GL_RGBA16F, GL_RGBA32F});
-        const float far = std::numeric_limits<float>::max();
-        targets_ = {{"target",
-                     {dice_.note("target", format), size},
-                     frames.tame() ? 0 : -far,
-                     frames.tame() ? 1 : far}};
+        // The most that the cubic filter's negative lobes can add up to.
+        const float overshoot = frames.tame() ? 0.42F : std::numeric_limits<float>::max();
+        targets_ = {{"target", {dice_.note("target", format), size}, -overshoot, 1 + overshoot}};
 
         std::optional<FrameInterpolator> interpolator;
         const Outcome outcome = judge([&](const Views& views) {
