@@ -26,6 +26,12 @@ function(parallax_add_test name)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     # Assertion macros take three times as long to compile at full optimisation.
     target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+        # Instrumented, they are slow to optimise at all.
+        set(asserting ${ARG_SOURCES})
+        list(FILTER asserting INCLUDE REGEX _test)
+        set_source_files_properties(${asserting} PROPERTIES COMPILE_OPTIONS -O0)
+    endif()
     target_link_libraries(test_${name} PRIVATE parallax_test_support ${ARG_LIBRARIES})
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
