@@ -45,7 +45,8 @@ public:
 
     /// Queues the picture at `time`, which must lie within the frames held, and returns without waiting.
     /// Motion follows a curve if the frames before and after those two are held too, so push one frame ahead.
-    /// The target has the frames' size, and is GL_R or GL_RGBA of 8, 16, 16F or 32F.
+    /// The target has the frames' size, and is GL_R or GL_RGBA of 8, 16, 16F or 32F. Floats are not clamped,
+    /// so beside a hard edge they can overshoot black and white.
     void render(double time, TextureView target);
     /// Whether there is a cut between this frame and the next, which must both be held. Waits for the GPU.
     bool is_cut_after(std::size_t frame);
