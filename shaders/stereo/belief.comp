@@ -4,7 +4,7 @@
 // variant: LANES=32 WORDS=2 FINEST=1 CONCLUDE=0 FLOAT_MESSAGES=0
 // variant: LANES=128 WORDS=4 FINEST=0 CONCLUDE=0 FLOAT_MESSAGES=1
 // variant: LANES=4 WORDS=1 FINEST=1 CONCLUDE=1 FLOAT_MESSAGES=0
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 #include "stereo/belief_data.glsl"
 #include "stereo/guide.glsl"
 #include "stereo/paths.glsl"
@@ -27,10 +27,12 @@ uniform float gain;
 
 #if FLOAT_MESSAGES
 #define Message vec4
+#define Choice bvec4
 #define encode(values) (values)
 #define decode(message) (message)
 #else
 #define Message uvec2
+#define Choice bvec2
 uniform float message_scale;
 
 uvec2 encode(vec4 values) {
@@ -68,11 +70,14 @@ void receive(ivec2 position, bool wanted) {
     ivec2 source_size = (size + shift) >> shift;
     for (int word = 0; word < WORDS; ++word) {
         int first_cell = lane_index() * cells + 4 * word;
-        vec4 data = wanted ? data_term(position, first_cell / 4) : vec4(0.0);
-        mat4 received = mat4(0.0);
-        for (int direction = 0; direction < 4; ++direction)
-            if (wanted && source_shift >= 0 && inside(source + path_direction(direction), source_size))
-                received[direction] = decode(incoming[message_index(source, source_size.x, direction, word)]);
+        // Reading the first element in vain costs less than a branch, which would hold back the next read.
+        vec4 data = data_term(position * int(wanted), first_cell / 4 * int(wanted));
+        mat4 received;
+        for (int direction = 0; direction < 4; ++direction) {
+            bool sent = all(bvec3(wanted, source_shift >= 0, inside(source + path_direction(direction), source_size)));
+            Message message = incoming[message_index(source, source_size.x, direction, word) * int(sent)];
+            received[direction] = decode(mix(Message(0), message, Choice(sent)));
+        }
         received = transpose(received);
         for (int k = 0; k < 4; ++k) {
             vec4 four = received[k];

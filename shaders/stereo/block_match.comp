@@ -4,9 +4,10 @@
 // WIDE_SUMS is for windows whose sums can pass 16 bits.
 // variant: WINDOW=11 WIDE_SUMS=0 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
 // variant: WINDOW=51 WIDE_SUMS=1 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 uniform int minimum;
 uniform int count;
+#include "gpu/slice.glsl"
 #include "stereo/winner.glsl"
 
 layout(local_size_x = 256) in;
@@ -80,7 +81,7 @@ WindowSums first_window(int row, int first_column) {
 }
 
 void main() {
-    ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(runs * run, rows);
+    ivec2 corner = work_group().xy * ivec2(runs * run, rows);
     int last_x = textureSize(left_responses, 0).x - 1;
     int column = int(gl_LocalInvocationIndex % columns);
     int word = int(gl_LocalInvocationIndex / columns);

@@ -2,7 +2,7 @@
 // takes only 19 features of the right image; WORD_LANES invocations side by side cover a pixel's next words.
 // variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 SPARSE=0 WORD_LANES=32
 // variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 SPARSE=1 WORD_LANES=4
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 #include "stereo/cost.glsl"
 #include "stereo/volume.glsl"
 
@@ -26,9 +26,9 @@ shared uvec4 rights[right_span + right_span / 4];
 
 void main() {
     int width = textureSize(left_features, 0).x;
-    ivec2 first_point = ivec2(gl_WorkGroupID.x * (left_span / STRIDE), gl_WorkGroupID.y);
+    ivec2 first_point = ivec2(gl_WorkGroupID.y * (left_span / STRIDE), gl_WorkGroupID.z);
     ivec2 corner = (first_point + ivec2(origin.x, 0)) * STRIDE;
-    int right_corner = corner.x - minimum - int(gl_WorkGroupID.z) * 4 * WORD_LANES - reach;
+    int right_corner = corner.x - minimum - int(gl_WorkGroupID.x) * 4 * WORD_LANES - reach;
     int first_left = int(gl_LocalInvocationID.y) * run;
     int first_quad = first_left / 4 + WORD_LANES - 1 - int(gl_LocalInvocationID.x);
 
@@ -39,18 +39,20 @@ void main() {
     vec4 sums[run / STRIDE];
     for (int i = 0; i < run / STRIDE; ++i)
         sums[i] = vec4(start);
-    // Unrolled, two whole rows would overflow the instruction cache; a bound that the compiler cannot see
-    // prevents that.
-    int rows = STRIDE == 1 || SPARSE != 0 ? STRIDE : textureSize(left_features, 0).y / size.y;
-    for (int row = 0; row < rows; ++row) {
+    // Two whole rows are too long to unroll.
+    for (int row = 0; row < STRIDE; row += STRIDE == 1 || SPARSE != 0 ? 1 : rolled_step()) {
         int y = corner.y + row;
         if (row > 0)
             barrier();
-        for (int i = int(gl_LocalInvocationIndex); i < left_span; i += 128)
+        // Constant counts of rounds let all their reads be in flight together.
+        for (int round = 0; round < (left_span + 127) / 128; ++round) {
+            int i = min(128 * round + int(gl_LocalInvocationIndex), left_span - 1);
             lefts[i] = texelFetch(left_features, ivec2(min(corner.x + i, width - 1), y), 0);
-        for (int i = int(gl_LocalInvocationIndex); i < right_span; i += 128)
-            rights[i + i / 4] =
-                texelFetch(right_features, ivec2(clamp(right_corner + i, 0, width - 1), y), 0);
+        }
+        for (int round = 0; round < (right_span + 127) / 128; ++round) {
+            int i = min(128 * round + int(gl_LocalInvocationIndex), right_span - 1);
+            rights[i + (i >> 2)] = texelFetch(right_features, ivec2(clamp(right_corner + i, 0, width - 1), y), 0);
+        }
         barrier();
 
         Feature right[run + 3];
@@ -75,10 +77,13 @@ void main() {
         }
     }
 
-    int word = int(gl_WorkGroupID.z * WORD_LANES + gl_LocalInvocationID.x);
+    int word = int(gl_GlobalInvocationID.x);
     ivec2 point = first_point + ivec2(first_left / STRIDE, 0);
-    for (int i = 0; i < run / STRIDE; ++i)
-        if (4 * word < depth && point.x + i < size.x)
-            costs[volume_index(point + ivec2(i, 0), 4, word)] =
-                pack_low_bytes(STRIDE == 1 ? sums[i] : sums[i] + rounding_offset);
+    int wanted = 4 * word < depth ? size.x - point.x : 0;
+    uint index = volume_index(point, 4, word);
+    for (int i = 0; i < run / STRIDE; ++i, index += uint(depth) / 4u) {
+        uint cells = pack_low_bytes(STRIDE == 1 ? sums[i] : sums[i] + rounding_offset);
+        if (i < wanted)
+            costs[index] = cells;
+    }
 }

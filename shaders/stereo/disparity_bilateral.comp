@@ -1,4 +1,5 @@
 // The disparity bilateral filter on one colour of a checkerboard; the other is copied. Holes stay holes.
+#include "gpu/slice.glsl"
 #include "stereo/disparity.glsl"
 #include "stereo/guide.glsl"
 #include "stereo/paths.glsl"
@@ -50,7 +51,7 @@ float filtered(ivec2 position, float own) {
 }
 
 void main() {
-    ivec2 position = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 position = work_group().xy * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
     if (!inside(position, imageSize(target)))
         return;
     float disparity = disparity_at(position);

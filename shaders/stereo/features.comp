@@ -1,7 +1,7 @@
 // Describes every pixel of a band of one image for the matching cost.
 // variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0
 // variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 #include "imaging/input.glsl"
 #include "stereo/cost.glsl"
 
@@ -19,8 +19,9 @@ const ivec2 radius = ivec2(CENSUS_X, CENSUS_Y) / 2;
 const ivec2 halo = radius + ivec2(1, 0);
 const ivec2 span = tile + 2 * halo;
 const int area = span.x * span.y;
+const int rounds = (area + 255) / 256;
 
-shared float lumas[area];
+shared float lumas[256 * rounds];
 // Blurred a little along the row, which quietens sensor noise and column patterns.
 shared float blurred[area];
 
@@ -41,11 +42,15 @@ void main() {
     ivec2 size = textureSize(picture, 0);
     ivec2 in_band = ivec2(gl_WorkGroupID.xy) * tile;
     ivec2 corner = in_band + ivec2(0, first_row);
-    for (int i = int(gl_LocalInvocationIndex); i < area; i += 256) {
+    vec3 texels[rounds];
+    for (int round = 0; round < rounds; ++round) {
+        uint i = gl_LocalInvocationIndex + 256 * round;
         ivec2 position = clamp(corner - halo + ivec2(i % span.x, i / span.x), ivec2(0), size - 1);
-        // In steps of 1/256, so that the sums below are exact and equal values compare as equal.
-        lumas[i] = round(256.0 * luma(read_colour(picture, encoding, position))) / 256.0;
+        texels[round] = texelFetch(picture, position, 0).rgb;
     }
+    // In steps of 1/256, so that the sums below are exact and equal values compare as equal.
+    for (int i = 0; i < rounds; ++i)
+        lumas[gl_LocalInvocationIndex + 256 * i] = round(256.0 * luma(decode_colour(texels[i], encoding))) / 256.0;
     barrier();
     for (int i = int(gl_LocalInvocationIndex) + 1; i < area - 1; i += 256)
         blurred[i] = lumas[i - 1] + 2.0 * lumas[i] + lumas[i + 1];

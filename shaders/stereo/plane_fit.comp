@@ -2,11 +2,13 @@
 // carries slanted surfaces into filled regions and the left band, and averages the staircase out of the rest.
 // A team works on one pixel. Holes stay holes.
 #define TEAM 8
+#define INTERLEAVED_TEAMS
 layout(local_size_x = 8 * TEAM) in;
 
+#include "gpu/spiral.glsl"
 #include "gpu/team.glsl"
+#include "gpu/unroll.glsl"
 #include "stereo/disparity.glsl"
-#include "stereo/guide.glsl"
 
 uniform sampler2D source;
 uniform sampler2D guide;
@@ -37,50 +39,68 @@ struct Attitude {
 const Attitude of_matched = Attitude(1.0, 1.0, 0.43, 0.14);
 const Attitude of_filled = Attitude(2.0, 0.025, 0.36, 0.03);
 
-vec2 offsets[share];
+// For each attitude, the pixel itself and then a spiral: the offset, its length, and the weight of its nearness.
+shared vec4 spiral[2 * samples];
+
+// The offsets and their lengths.
+vec3 offsets[share];
 // Relative to the pixel's own.
 float values[share];
 float weights[share];
+float near_weights[share];
 
-bool was_matched(ivec2 position) {
-    return is_finite(texelFetch(matched, position / stride, 0).x);
+void draw_spirals() {
+    for (int slot = int(gl_LocalInvocationIndex); slot < 2 * samples; slot += 8 * TEAM) {
+        Attitude attitude = slot < samples ? of_matched : of_filled;
+        int index = slot % samples;
+        float spread = pow(max(float(index - 1), 1e-6) / samples, 0.8);
+        vec2 offset = spiral_offset(index, min(index, 1) * (1.0 + attitude.scale * radius * spread));
+        spiral[slot] = vec4(offset, length(offset), exp2(-attitude.nearness * length(offset)));
+    }
+    barrier();
 }
 
-float colour_distance(ivec2 position, vec3 colour) {
-    return dot(abs(guide_colour(guide, position) - colour), vec3(1.0));
+// Positions are in pixels, with centres at halves, which spares converting them to integers.
+bool was_matched(vec2 position) {
+    return is_finite(textureLod(matched, position / vec2(stride * textureSize(matched, 0)), 0.0).x);
 }
 
-// The pixel itself, then a golden-angle spiral.
-void gather(ivec2 position, float own, Attitude attitude) {
-    vec3 colour = guide_colour(guide, position);
-    ivec2 size = textureSize(source, 0);
+vec4 read(sampler2D map, vec2 position) {
+    return textureLod(map, position / vec2(textureSize(source, 0)), 0.0);
+}
+
+float colour_distance(vec2 position, vec3 colour) {
+    return dot(abs(read(guide, position).rgb - colour), vec3(1.0));
+}
+
+// It has no branch, so that all its reads can be in flight together.
+void gather(vec2 position, float own, int first_slot, float filled_weight) {
+    vec3 colour = read(guide, position).rgb;
+    vec2 middle = 0.5 * vec2(textureSize(source, 0));
     for (int i = 0; i < share; ++i) {
-        float index = float(team_lane() + TEAM * i);
-        float angle = 6.2831853 * (fract(0.381966 * index) - 0.5);
-        float reach = min(index, 1.0) * (1.0 + attitude.scale * radius * pow(max(index - 1.0, 1e-6) / samples, 0.8));
-        offsets[i] = round(reach * vec2(cos(angle), sin(angle)));
-        ivec2 other = clamp(position + ivec2(offsets[i]), ivec2(0), size - 1);
-        float value = texelFetch(source, other, 0).x - own;
-        bool usable = other == position + ivec2(offsets[i]) && is_finite(value) && abs(value) < 4096.0;
+        vec4 point = spiral[first_slot + team_lane() + TEAM * i];
+        vec2 other = position + point.xy;
+        float value = read(source, other).x - own;
+        bool usable = all(bvec4(lessThan(abs(other - middle), middle), is_finite(value), abs(value) < 4096.0));
         // The point halfway keeps out a lookalike beyond another object.
-        float contrast = colour_distance(other, colour) + 0.35 * colour_distance((position + other) / 2, colour);
-        values[i] = usable ? value : 0.0;
-        weights[i] = usable ? exp2(falloff * contrast) * (was_matched(other) ? 1.0 : attitude.filled_weight) : 0.0;
+        float contrast = colour_distance(other, colour) + 0.35 * colour_distance(position + 0.5 * point.xy - 0.25, colour);
+        offsets[i] = point.xyz;
+        values[i] = mix(0.0, value, usable);
+        weights[i] = float(usable) * exp2(falloff * contrast) * mix(filled_weight, 1.0, was_matched(other));
+        near_weights[i] = weights[i] * point.w;
     }
 }
 
 // By bisection, which needs no sorting. It searches a squashed scale, fine near the pixel's own disparity.
-float weighted_quantile(Attitude attitude) {
-    float near_weights[share];
+float weighted_quantile(float quantile) {
+    float at = 0.0, step_size = 4.0, value = 0.0, wanted = 0.0;
     for (int i = 0; i < share; ++i)
-        near_weights[i] = weights[i] * exp2(-attitude.nearness * length(offsets[i]));
-    float at = 0.0, step_size = 4.0, value = 0.0;
-    for (int bisection = 0; bisection < bisections; ++bisection, step_size *= 0.5) {
-        vec2 sums = vec2(0.0);
+        wanted += quantile * near_weights[i];
+    for (int bisection = 0; bisection < bisections; bisection += rolled_step(), step_size *= 0.5) {
+        float surplus = -wanted;
         for (int i = 0; i < share; ++i)
-            sums += near_weights[i] * vec2(values[i] <= value, 1.0);
-        sums = team_sum(sums);
-        at += sums.x >= attitude.quantile * sums.y ? -step_size : step_size;
+            surplus += step(values[i], value) * near_weights[i];
+        at += team_sum(vec2(surplus)).x >= 0.0 ? -step_size : step_size;
         value = sinh(at);
     }
     return value;
@@ -93,13 +113,13 @@ vec3 fit(vec3 previous, float allowed, float allowed_slope) {
     vec2 mixed = vec2(0.0);
     for (int i = 0; i < share; ++i) {
         float value = values[i];
-        float error = value - dot(previous, vec3(offsets[i], 1.0));
-        error /= allowed * (1.0 + allowed_slope * length(offsets[i]));
+        float error = value - dot(previous, vec3(offsets[i].xy, 1.0));
+        error /= allowed * (1.0 + allowed_slope * offsets[i].z);
         float agreement = 1.0 / (1.0 + error * error);
         float weight = weights[i] * (agreement * agreement) * (agreement * agreement);
-        first += weight * vec4(offsets[i], value, 1.0);
+        first += weight * vec4(offsets[i].xy, value, 1.0);
         second.xyz += weight * offsets[i].xxy * offsets[i].xyy;
-        mixed += weight * value * offsets[i];
+        mixed += weight * value * offsets[i].xy;
     }
     first = team_sum(first);
     float normaliser = 1.0 / (first.w + 1e-20);
@@ -113,12 +133,14 @@ vec3 fit(vec3 previous, float allowed, float allowed_slope) {
 }
 
 void main() {
-    ivec2 position = min(team_cell(), textureSize(source, 0) - 1);
-    float own = texelFetch(source, position, 0).x;
-    Attitude attitude = was_matched(position) ? of_matched : of_filled;
-    gather(position, own, attitude);
+    vec2 position = vec2(team_cell()) + 0.5;
+    float own = read(source, position).x;
+    bool is_matched = was_matched(position);
+    draw_spirals();
+    Attitude attitude = is_matched ? of_matched : of_filled;
+    gather(position, own, is_matched ? 0 : samples, attitude.filled_weight);
 
-    vec3 plane = fit(vec3(0.0, 0.0, weighted_quantile(attitude)), 1.4 * tolerance, 0.1 * attitude.scale);
+    vec3 plane = fit(vec3(0.0, 0.0, weighted_quantile(attitude.quantile)), 1.4 * tolerance, 0.1 * attitude.scale);
     for (int i = 1; i < fits; ++i)
         plane = fit(plane, attitude.scale * tolerance, 0.0);
 

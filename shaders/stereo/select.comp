@@ -3,7 +3,7 @@
 // them in shared memory so that each invocation can walk through one pixel's.
 // variant: LAYERS=4 STRIDE=1 MAX_DEPTH=256 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
 // variant: LAYERS=1 STRIDE=2 MAX_DEPTH=2048 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 #include "stereo/volume.glsl"
 #include "stereo/winner.glsl"
 

@@ -3,7 +3,7 @@
 // variant: LANES=32 WORDS=1
 // variant: LANES=16 WORDS=2
 // variant: LANES=128 WORDS=4
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 #include "stereo/volume.glsl"
 
 // All arithmetic is on pairs of 16-bit integers. With this bit set they are also normal half floats, which

@@ -12,11 +12,11 @@ uniform int count;
 
 // In elements of `cells` bytes.
 uint volume_index(ivec2 position, int cells, int element) {
-    return uint((position.y * size.x + position.x) * (depth / cells) + element);
+    return uint(position.y * size.x + position.x) * (uint(depth) / uint(cells)) + uint(element);
 }
 
 uint layer_length(int cells) {
-    return uint(size.x * size.y * (depth / cells));
+    return uint(size.x * size.y) * (uint(depth) / uint(cells));
 }
 
 ivec2 clamp_to_volume(ivec2 position) {

@@ -3,7 +3,7 @@
 // holes.
 // variant: RADIUS=1 SCALE=2
 // variant: RADIUS=12 SCALE=1
-#pragma optionNV(unroll all)
+#include "gpu/unroll.glsl"
 #include "stereo/disparity.glsl"
 #include "stereo/guide.glsl"
 

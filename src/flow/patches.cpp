@@ -53,6 +53,12 @@ std::array<gpu::Uniform, 14> match_uniforms(const Level& level, const MatchTunin
              {"seed", effort.seed}}};
 }
 
+int match_operations(const Level& level, const MatchEffort& effort) {
+    constexpr int loads_and_candidates = 12;
+    const int taps = loads_and_candidates + effort.iterations + effort.random_trials;
+    return level.patch_size * level.patch_size * taps * gpu::operations_per_tap;
+}
+
 /// The uniforms of consistency.glsl.
 std::array<gpu::Uniform, 2> check_uniforms(const Level& level, const CheckTuning& tuning) {
     const float bend = at_level(level, tuning.bend, tuning.bend_per_level);
@@ -90,6 +96,7 @@ gpu::TextureLease search_motion(gpu::Dispatcher& gpu, const Level& level, const 
         .included_uniforms = {level.uniforms(), match_uniforms(level, tuning.match, effort)},
         .extent = {level.grid(), level.directions},
         .tile = patches_per_workgroup,
+        .operations = match_operations(level, effort),
     });
     return matched;
 }
@@ -108,6 +115,7 @@ gpu::TextureLease propagate(gpu::Dispatcher& gpu, const Level& level, const Tuni
         .included_uniforms = {level.uniforms(), match_uniforms(level, tuning.match, effort)},
         .extent = {level.grid(), level.directions},
         .tile = patches_per_workgroup,
+        .operations = match_operations(level, effort),
     });
     return matched;
 }
@@ -139,6 +147,7 @@ gpu::TextureLease check_and_fill(gpu::Dispatcher& gpu, const Level& level, const
         .included_uniforms = {level.uniforms(), check_uniforms(level, tuning.check)},
         .extent = {level.grid(), 2},
         .tile = patches_per_workgroup,
+        .operations = effort.samples * ((2 + effort.path_stops) * gpu::operations_per_tap + 30 * effort.fits),
     });
     return filled;
 }

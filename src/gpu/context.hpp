@@ -31,6 +31,9 @@ public:
     Staging staging;
     gl::Sampler nearest{GL_NEAREST};
     gl::Sampler bilinear{GL_LINEAR};
+    /// A longer pass is cut into slices. This is under 10 ms of an H100, so that a GPU fifty times slower
+    /// stays well inside the two seconds after which a desktop resets it.
+    double operations_per_dispatch = 1e11;
     /// For tests: see Pool::set_poisoning.
     bool poison_scratch = false;
 };

@@ -6,16 +6,24 @@
 #include "gl/memory_watch.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace parallax::gpu {
 namespace {
 
 // All that OpenGL 4.5 guarantees; holding every driver to it keeps passes portable.
 constexpr int max_groups_per_axis = 65535;
+constexpr Name slice_uniform = "first_group_row";
 
 Context& ready_for_dispatch(Context& context) {
     gl::require_usable_context();
     return context;
+}
+
+int slice_count(const Pass& pass, double operations_per_dispatch) {
+    const double items = static_cast<double>(pass.extent.x) * pass.extent.y * pass.extent.z;
+    const double slices = std::ceil(items * pass.operations / operations_per_dispatch);
+    return static_cast<int>(std::clamp<double>(slices, 1, max_groups_per_axis));
 }
 
 template <class Argument>
@@ -78,20 +86,32 @@ void Dispatcher::dispatch(const Pass& pass) {
         fail(Error::Kind::internal, pass.shader.text, " needs more workgroups than OpenGL guarantees");
 
     gl::MemoryWatch watch(has_allocated());
-    const Timer::Scope timed = scope({pass.label});
+    const int rows = ceil_div(groups.y, slice_count(pass, context_.operations_per_dispatch));
+    for (int first_row = 0; first_row < groups.y; first_row += rows) {
+        // A watchdog times what was submitted together.
+        if (rows < groups.y)
+            glFlush();
+        const Timer::Scope timed = scope({pass.label});
+        prepare(pass, kernel, first_row);
+        glDispatchCompute(groups.x, std::min(rows, groups.y - first_row), groups.z);
+    }
+    watch.require_room_for("what a pass reads and writes");
+}
+
+void Dispatcher::prepare(const Pass& pass, const Kernel& kernel, int first_group_row) {
     bindings_.use_program(kernel.program.id());
     std::array<Use, max_resources> uses{};
     std::size_t use_count = 0;
     for (const Parameter& parameter : kernel.parameters) {
-        if (parameter.kind == Parameter::Kind::value)
+        if (parameter.hash == slice_uniform.hash)
+            UniformSetter{parameter}(first_group_row);
+        else if (parameter.kind == Parameter::Kind::value)
             std::visit(UniformSetter{parameter},
                        find_argument<Uniform>(pass, parameter, pass.uniforms, pass.included_uniforms).value);
         else
             uses.at(use_count++) = bind(parameter, find_argument<Resource>(pass, parameter, pass.resources));
     }
     synchronise({uses.data(), use_count});
-    glDispatchCompute(groups.x, groups.y, groups.z);
-    watch.require_room_for("what a pass reads and writes");
 }
 
 void Dispatcher::copy(const gl::TextureRef& source, const gl::TextureRef& target) {

@@ -47,6 +47,7 @@ private:
         gl::BindingGuard::texture_units + gl::BindingGuard::image_units + gl::BindingGuard::storage_units;
 
     bool has_allocated() const { return pool_.allocations() != earlier_allocations_; }
+    void prepare(const Pass& pass, const Kernel& kernel, int first_group_row);
     Use bind(const Parameter& parameter, const Resource& resource);
     void synchronise(std::span<const Use> uses);
 

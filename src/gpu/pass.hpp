@@ -80,6 +80,9 @@ struct Extent {
     int x, y, z;
 };
 
+/// What a scattered texture read counts as, in Pass::operations.
+inline constexpr int operations_per_tap = 30;
+
 /// Write it inside the call to Dispatcher::dispatch: the lists live only that long. What this variant of the
 /// shader does not use is ignored, and may be empty; what it uses and does not get is an error.
 struct Pass {
@@ -95,6 +98,8 @@ struct Pass {
     Extent extent;
     /// The items that one workgroup covers, if not one for each invocation.
     Extent tile{0};
+    /// Roughly, for each item, if options can make the pass long. Its shader must then use gpu/slice.glsl.
+    int operations = 0;
 };
 
 } // namespace parallax::gpu

@@ -55,6 +55,7 @@ void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selec
                      {"subpixel", selection.subpixel}},
         .extent = pair.left.size,
         .tile = {(columns - matcher.window + 1) / run * run, rows},
+        .operations = (20 + 2 * matcher.window) * range.count,
     });
 }
 

@@ -112,8 +112,8 @@ Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const P
                      {"term_limits", terms.limits},
                      {"neutral_cost", std::round(unit * neutral_cost) * pixel_unit / unit}},
         .included_uniforms = {shape.uniforms()},
-        .extent = {shape.size, words},
-        .tile = {16 * 128 / word_lanes / stride, 1, word_lanes},
+        .extent = {words, shape.size.width, shape.size.height},
+        .tile = {word_lanes, 16 * 128 / word_lanes / stride, 1},
     });
     return costs;
 }

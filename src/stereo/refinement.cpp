@@ -110,6 +110,7 @@ void fit_planes(gpu::Dispatcher& gpu, const PlaneFit& fit, const Maps& maps, con
                      {"range", glm::vec2(range.minimum, range.minimum + range.count - 1)}},
         .extent = maps.target.size,
         .tile = {4, 2},
+        .operations = 30'000,
     });
 }
 
@@ -138,6 +139,7 @@ void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filt
                      {"limit", filter.limit_share * count},
                      {"falloff", -log2e / lengths}},
         .extent = maps.target.size,
+        .operations = filter.window * filter.window * 3 * gpu::operations_per_tap,
     });
 }
 

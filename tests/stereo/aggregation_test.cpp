@@ -11,7 +11,7 @@ using namespace parallax::test;
 namespace {
 
 // The volume is a tile within the pictures.
-constexpr Size picture_size{90, 50};
+constexpr Size picture_size{90, 60};
 constexpr Size volume_size{71, 37};
 constexpr glm::ivec2 origin{11, 5};
 constexpr int minimum = -3;
@@ -109,17 +109,20 @@ TEST_CASE("the box filter is a window's mean") {
 }
 
 TEST_CASE("the guided filter matches its definition, with a colour guide and with a grey one") {
-    const GuidedAggregation guided{GENERATE(3, 9), 3};
+    const GuidedAggregation guided{GENERATE(3, 11, 13), 3};
     const Image picture = GENERATE(wall(picture_size, 0).left, noise_picture(picture_size, 1, 1));
-    const Cells costs = random_cells(volume_size, 7, 255);
+    // Tall enough for a second segment.
+    const Cells costs = random_cells({23, 53}, 7, 255);
     check_aggregation(guided, costs, picture, picture, guided_filter(guided, costs, picture), 1);
 }
 
 TEST_CASE("bilateral and adaptive weights match their definitions") {
-    const int window = GENERATE(5, 19);
+    // Two workgroups of disparities, then batches with a spare tap, then the longest loop.
+    const auto [window, count, height] =
+        GENERATE(table<int, int, int>({{5, 139, 9}, {19, 5, 9}, {63, 1, 2}}));
     const Image left = noise_picture(picture_size, 3, 1, 80, 140);
     const Image right = noise_picture(picture_size, 3, 2, 80, 140);
-    const Cells costs = random_cells({volume_size.width, 9}, window == 5 ? 75 : 5, 255);
+    const Cells costs = random_cells({volume_size.width, height}, count, 255);
 
     const BilateralAggregation bilateral{window, 4, 30};
     const auto one_sided = [&](int x, int y, int, int dx, int dy) {

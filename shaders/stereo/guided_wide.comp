@@ -1,18 +1,15 @@
-// The guided filter (He, Sun, Tang) as four sliding means of four values a cell, kept as 16-bit fixed point:
-// STEP 0 and 1 average colour x cost and the cost, and fit cost = a . colour + b to each window;
-// STEP 2 and 3 average a and b, and apply them. Colours are centred on 128.
+// The guided filter in a time that does not depend on the window, as four sliding means of four values a cell.
+// STEP 0 and 1 average colour x cost and the cost, and fit the models; STEP 2 and 3 average and apply those.
 // variant: STEP=0 AXIS=1
 // variant: STEP=1 AXIS=0
 // variant: STEP=2 AXIS=0
 // variant: STEP=3 AXIS=1
-#include "stereo/guide.glsl"
-#include "stereo/volume.glsl"
+#include "stereo/guided.glsl"
 
 uniform int radius;
-uniform sampler2D guide;
 // From the filtered cost to a result.
 uniform float gain;
-layout(std430) restrict readonly buffer Statistics { vec4 statistics[]; };
+layout(std430) restrict readonly buffer Guide { GuidePoint points[]; };
 
 #define ELEMENT 2
 
@@ -29,29 +26,14 @@ layout(std430) restrict writeonly buffer Target { uint target[]; };
 layout(std430) restrict writeonly buffer Target { ivec4 target[]; };
 #endif
 
-// What 1 is in the fixed-point moments and models.
+// What 1 is in the fixed-point moments.
 const vec4 moment_unit = vec4(1.0, 1.0, 1.0, 128.0);
-const vec4 model_unit = vec4(2048.0, 2048.0, 2048.0, 4.0);
 
 ivec4 sums[4] = {ivec4(0), ivec4(0), ivec4(0), ivec4(0)};
 
-ivec4 unpack_values(ivec2 words) {
-    return ivec4(words << 16, words).xzyw >> 16;
-}
-
-ivec2 pack_values(vec4 values) {
-    vec4 rounded = clamp(values, -32767.0, 32767.0) + 1.5 * rounding_offset;
-    ivec4 bits = floatBitsToInt(rounded);
-    return bitfieldInsert(bits.xz, bits.yw, 16, 16);
-}
-
-ivec3 centred_colour(ivec2 position) {
-    return guide_levels(guide, origin + position) - 128;
-}
-
 void enter(ivec2 position, int element, int sign) {
 #if STEP == 0
-    ivec4 factors = sign * ivec4(centred_colour(position), moment_unit.w);
+    ivec4 factors = sign * ivec4(points[point_index(position)].colour, moment_unit.w);
     uint cells = source[volume_index(position, 4, element / 2)] >> (16 * (element & 1));
     sums[0] += factors * int(cells & 0xffu);
     sums[1] += factors * int((cells >> 8) & 0xffu);
@@ -64,31 +46,17 @@ void enter(ivec2 position, int element, int sign) {
 #endif
 }
 
-vec4 fit(vec4 moments, ivec2 position) {
-    int index = 3 * (position.y * size.x + position.x);
-    vec3 mean = statistics[index].xyz;
-    vec3 lower = statistics[index + 1].xyz;
-    vec3 a = moments.rgb - mean * moments.w;
-    a.y -= lower.x * a.x;
-    a.z -= lower.y * a.x + lower.z * a.y;
-    a *= statistics[index + 2].xyz;
-    a.y -= lower.z * a.z;
-    a.x -= lower.x * a.y + lower.y * a.z;
-    a = clamp(a, -15.0, 15.0);
-    return vec4(a, moments.w - dot(a, mean));
-}
-
 void emit(ivec2 position, int element) {
     float share = 1.0 / float(2 * radius + 1);
     vec4 means[ELEMENT];
     for (int i = 0; i < ELEMENT; ++i)
         means[i] = share * vec4(sums[i]);
 #if STEP == 1
-    for (int i = 0; i < ELEMENT; ++i)
-        means[i] = model_unit * fit(means[i] / moment_unit, position);
-#endif
-#if STEP == 3
-    vec4 factors = vec4(centred_colour(position), 1.0) / model_unit;
+    GuidePoint point = points[point_index(position)];
+    target[volume_index(position, 2, element)] =
+        ivec4(fit_model(means[0] / moment_unit, point), fit_model(means[1] / moment_unit, point));
+#elif STEP == 3
+    vec4 factors = vec4(points[point_index(position)].colour, 1.0) / model_unit;
     vec4 costs = factors * mat4(means[0], means[1], means[2], means[3]);
     target[volume_index(position, 4, element)] = pack_cells(gain * min(costs, 255.0));
 #else

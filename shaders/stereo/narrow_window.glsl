@@ -1,0 +1,44 @@
+// A narrow, square WINDOW that slides down a volume. An invocation has a run of pixels and one word of cells, and
+// four integer sums for each. It reads the window's whole width at each step, so no partial sum goes to memory.
+#include "gpu/unroll.glsl"
+#include "stereo/volume.glsl"
+
+layout(local_size_x = LANES, local_size_y = 64 / LANES) in;
+
+const int radius = WINDOW / 2;
+const float window_share = 1.0 / (WINDOW * WINDOW);
+const int run = 2;
+const int segment = 48;
+
+ivec4 sums[run][4];
+int word;
+ivec2 corner;
+int end_row;
+
+// The includer's: adds to `prefix` what a step of the window brings at this position.
+void accumulate(inout ivec4 prefix[4], ivec2 position);
+
+// Returns whether the invocation has any work.
+bool start_sliding() {
+    word = int(gl_GlobalInvocationID.x);
+    corner = ivec2(gl_GlobalInvocationID.yz) * ivec2(run, segment);
+    end_row = min(corner.y + segment, size.y);
+    for (int x = 0; x < run; ++x)
+        for (int i = 0; i < 4; ++i)
+            sums[x][i] = ivec4(0);
+    return 4 * word < depth && corner.x < size.x;
+}
+
+// Each pixel's part of the row is the difference of two prefix sums.
+void add_row(int y) {
+    ivec4 prefix[4] = {ivec4(0), ivec4(0), ivec4(0), ivec4(0)};
+    for (int x = 0; x < run + WINDOW - 1; ++x) {
+        if (x < run)
+            for (int i = 0; i < 4; ++i)
+                sums[min(x, run - 1)][i] -= prefix[i];
+        accumulate(prefix, ivec2(corner.x + x - radius, y));
+        if (x >= WINDOW - 1)
+            for (int i = 0; i < 4; ++i)
+                sums[max(x - WINDOW + 1, 0)][i] += prefix[i];
+    }
+}

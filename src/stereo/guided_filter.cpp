@@ -1,0 +1,108 @@
+#include "stereo/guided_filter.hpp"
+
+#include "stereo/sliding.hpp"
+
+namespace parallax::stereo {
+namespace {
+
+using gpu::reads;
+using gpu::updates;
+using gpu::writes;
+
+// See guide_statistics.comp and guided.glsl.
+constexpr std::size_t moment_bytes_per_point = 3 * sizeof(glm::ivec4);
+constexpr std::size_t guide_bytes_per_point = 4 * sizeof(glm::vec4);
+constexpr std::size_t model_bytes_per_cell = 8;
+
+/// Two passes move a third of the bytes that four do, but their work and registers grow with the window.
+bool is_narrow(const GuidedAggregation& guided) {
+    return guided.window <= 11;
+}
+
+gpu::BufferLease guide_statistics(gpu::Dispatcher& gpu, const GuidedAggregation& guided, const Region& region,
+                                  const gl::TextureRef& guide) {
+    const auto moments = gpu.buffer(region.size.area() * moment_bytes_per_point);
+    auto points = gpu.buffer(region.size.area() * guide_bytes_per_point);
+    for (const Axis axis : {down_columns, along_rows})
+        gpu.dispatch({
+            .label = "guide statistics",
+            .shader = "stereo/guide_statistics.comp",
+            .defines = {{"AXIS", axis}},
+            .resources = {reads("guide", guide), updates("Moments", moments), writes("Guide", points)},
+            .uniforms = {{"origin", region.origin},
+                         {"size", region.size},
+                         {"radius", guided.window / 2},
+                         {"epsilon", guided.colour_sigma * guided.colour_sigma}},
+            .extent = region.size,
+        });
+    return points;
+}
+
+void filter_in_narrow_window(gpu::Dispatcher& gpu, int window, const Volume& costs,
+                             const gl::BufferRef& points, float gain) {
+    const auto models = gpu.buffer(costs.cells() * model_bytes_per_cell);
+    const int words = costs.depth() / 4;
+    const int lanes = std::min(static_cast<int>(std::bit_ceil<unsigned>(words)), 16);
+    // The run and the segment of narrow_window.glsl.
+    const gpu::Extent extent{words, ceil_div(costs.size.width, 2), ceil_div(costs.size.height, 48)};
+    gpu.dispatch({
+        .label = "fit",
+        .shader = "stereo/guided_fit.comp",
+        .defines = {{"WINDOW", window}, {"LANES", lanes}},
+        .resources = {reads("Guide", points), reads("Costs", costs.bytes), writes("Models", models)},
+        .included_uniforms = {costs.uniforms()},
+        .extent = extent,
+    });
+    gpu.dispatch({
+        .label = "apply",
+        .shader = "stereo/guided_apply.comp",
+        .defines = {{"WINDOW", window}, {"LANES", lanes}},
+        .resources = {reads("Guide", points), reads("Models", models), writes("Costs", costs.bytes)},
+        .uniforms = {{"gain", gain}},
+        .included_uniforms = {costs.uniforms()},
+        .extent = extent,
+    });
+}
+
+void filter_in_wide_window(gpu::Dispatcher& gpu, int window, const Volume& costs, const gl::BufferRef& points,
+                           float gain) {
+    const auto slide = [&](const char* label, int step, Axis axis, const gl::BufferRef& source,
+                           const gl::BufferRef& target) {
+        const Sliding sliding(costs, axis, step == 3 ? 4 : 2, window);
+        gpu.dispatch({
+            .label = label,
+            .shader = "stereo/guided_wide.comp",
+            .defines = {{"STEP", step}, {"AXIS", axis}},
+            .resources = {reads("Guide", points), reads("Source", source), writes("Target", target)},
+            .uniforms = {{"radius", window / 2}, {"segment", sliding.segment}, {"gain", gain}},
+            .included_uniforms = {costs.uniforms()},
+            .extent = sliding.extent,
+        });
+    };
+    const auto column_means = gpu.buffer(costs.cells() * model_bytes_per_cell);
+    const auto models = gpu.buffer(column_means.bytes);
+    slide("moments", 0, down_columns, costs.bytes, column_means);
+    slide("fit", 1, along_rows, column_means, models);
+    const gl::BufferRef& row_means = column_means;
+    slide("average", 2, along_rows, models, row_means);
+    slide("apply", 3, down_columns, row_means, costs.bytes);
+}
+
+} // namespace
+
+Volume guided_filter(gpu::Dispatcher& gpu, const GuidedAggregation& guided, Volume costs,
+                     const gl::TextureRef& guide, float gain) {
+    const auto timed = gpu.scope({"guided filter"});
+    const auto points = guide_statistics(gpu, guided, costs, guide);
+    const auto filter = is_narrow(guided) ? filter_in_narrow_window : filter_in_wide_window;
+    filter(gpu, guided.window, costs, points, gain);
+    return costs;
+}
+
+void add_guided_footprint(Footprint& footprint, const GuidedAggregation& guided, const VolumeShape& shape) {
+    footprint.add_buffers(shape.size.area() * moment_bytes_per_point);
+    footprint.add_buffers(shape.size.area() * guide_bytes_per_point);
+    footprint.add_buffers(shape.cells() * model_bytes_per_cell, is_narrow(guided) ? 1 : 2);
+}
+
+} // namespace parallax::stereo
