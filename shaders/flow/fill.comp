@@ -3,11 +3,13 @@
 // With CHECKS it also does the forward-backward check of every patch that it reads, which saves a dispatch.
 // variant: TEAM=8 SAMPLES=32 CHECKS=0 PATH_STOPS=1
 // variant: TEAM=32 SAMPLES=128 CHECKS=1 PATH_STOPS=3
-
+#define INTERLEAVED_TEAMS
 layout(local_size_x = 8 * TEAM) in;
 
 #include "flow/consistency.glsl"
+#include "gpu/spiral.glsl"
 #include "gpu/team.glsl"
+#include "gpu/unroll.glsl"
 
 // flow::FillTuning explains these.
 uniform float least_trust;
@@ -27,6 +29,9 @@ struct Model {
     vec2 origin;
     mat2 slope;
 };
+
+// Each sample's offset and radius.
+shared vec4 spiral_points[share * TEAM];
 
 vec2 offsets[share];
 vec2 flows[share];
@@ -52,18 +57,19 @@ float obstacle(ivec2 cell, vec2 offset, float near_brightness, float far_brightn
     return sum / PATH_STOPS;
 }
 
-// A golden-angle spiral, which covers a disc evenly at any count.
-vec2 spiral_point(int index, out float radius) {
-    float angle = 6.2831853 * (fract(0.381966 * float(index)) - 0.5);
-    radius = 1.0 + spiral.x * pow((float(index) + 0.5) / SAMPLES, spiral.y);
-    return round(radius * vec2(cos(angle), sin(angle)));
+void draw_spiral() {
+    for (int index = int(gl_LocalInvocationIndex); index < share * TEAM; index += 8 * TEAM) {
+        float radius = 1.0 + spiral.x * pow((float(index) + 0.5) / SAMPLES, spiral.y);
+        spiral_points[index] = vec4(spiral_offset(index, radius), radius, 0.0);
+    }
+    barrier();
 }
 
 void gather_samples(ivec2 cell, float brightness, float edge_awareness) {
     for (int i = 0; i < share; ++i) {
         int index = team_lane() + TEAM * i;
-        float radius;
-        offsets[i] = spiral_point(index, radius);
+        offsets[i] = spiral_points[index].xy;
+        float radius = spiral_points[index].z;
         ivec2 other = cell + ivec2(offsets[i]);
         vec4 neighbour = read_patch(other);
         flows[i] = neighbour.xy;
@@ -72,7 +78,8 @@ void gather_samples(ivec2 cell, float brightness, float edge_awareness) {
         float affinity = exp2(-dot(falloff.xyz, vec3(radius, edge_awareness * edges)));
         // What is occluded is usually background, and background usually moves less.
         float slowness = 1.0 / (1.0 + falloff.w * length(neighbour.xy));
-        weights[i] = index < SAMPLES && inside(other, grid) ? neighbour.z * neighbour.z * affinity * slowness : 0.0;
+        bool exists = all(bvec2(index < SAMPLES, inside(other, grid)));
+        weights[i] = mix(0.0, neighbour.z * neighbour.z * affinity * slowness, exists);
     }
 }
 
@@ -101,6 +108,7 @@ Model fit(Model previous, bool is_first, vec2 prior) {
 void main() {
     ivec2 cell = team_cell();
     vec4 own = read_patch(cell);
+    draw_spiral();
 
     if (any_team(own.z < least_trust)) {
         vec2 prior = coarser_flow(cell_centre(cell));
@@ -108,7 +116,7 @@ void main() {
         float edge_awareness = in_frame(cell_centre(cell) + prior) ? 1.0 : leaving_edge_awareness;
         gather_samples(cell, own.w, edge_awareness);
         Model model = Model(prior, mat2(0.0));
-        for (int i = 0; i < fits; ++i)
+        for (int i = 0; i < fits; i += rolled_step())
             model = fit(model, i == 0, prior);
         if (own.z < least_trust)
             own.xy = model.origin * min(1.0, max_motion / max(length(model.origin), 1e-6));

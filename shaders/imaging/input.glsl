@@ -7,9 +7,8 @@ const int encoding_colour = 1;
 const int encoding_srgb = 2;
 const int encoding_grey_srgb = 3;
 
-// The position must be inside the picture.
-vec3 read_colour(sampler2D picture, int encoding, ivec2 position) {
-    vec3 value = texelFetch(picture, position, 0).rgb;
+// It branches, so fetch all of a batch before decoding any, or each fetch waits for the one before.
+vec3 decode_colour(vec3 value, int encoding) {
     if (encoding == encoding_grey || encoding == encoding_grey_srgb)
         value = value.rrr;
     // The sampler has linearised sRGB. Undo that, so that the same bytes give the same result in any format.
@@ -19,6 +18,11 @@ vec3 read_colour(sampler2D picture, int encoding, ivec2 position) {
     }
     // One NaN or infinity in a float picture would otherwise spread over the whole result.
     return is_finite(value.r + value.g + value.b) ? 255.0 * clamp(value, -64.0, 256.0) : vec3(0.0);
+}
+
+// The position must be inside the picture.
+vec3 read_colour(sampler2D picture, int encoding, ivec2 position) {
+    return decode_colour(texelFetch(picture, position, 0).rgb, encoding);
 }
 
 // Rec. 601, arranged so that grey stays exact.

@@ -1,6 +1,7 @@
 // Up to seven levels of a luma pyramid at once: a workgroup halves its 64x64 tile again and again.
 // variant: FROM_PICTURES=1 FIRST_STORED=0 LEVELS=7
 // variant: FROM_PICTURES=0 FIRST_STORED=1 LEVELS=3
+#include "gpu/unroll.glsl"
 #include "imaging/input.glsl"
 
 layout(local_size_x = 32, local_size_y = 8) in;
@@ -17,15 +18,34 @@ layout(r32f) uniform writeonly image2DArray level0, level1, level2, level3, leve
 
 shared float halved[2][32][32];
 
-float read_base(ivec2 position, int layer) {
-    position = min(position, size - 1);
-#if FROM_PICTURES
-    return luma(layer == 0 ? read_colour(picture0, encodings.x, position)
-                           : read_colour(picture1, encodings.y, position));
-#else
-    return texelFetch(base, ivec3(position, layer), 0).r;
-#endif
+// An invocation starts from four quads of 2x2 pixels.
+ivec2 base_position(int quad, int i) {
+    ivec2 local = ivec2(gl_LocalInvocationID.xy) + ivec2(0, 8 * quad);
+    return min(64 * ivec2(gl_WorkGroupID.xy) + 2 * local + ivec2(i & 1, i >> 1), size - 1);
 }
+
+#if FROM_PICTURES
+mat4 read_picture(sampler2D picture, int encoding) {
+    vec3 texels[16];
+    for (int i = 0; i < 16; ++i)
+        texels[i] = texelFetch(picture, base_position(i / 4, i % 4), 0).rgb;
+    mat4 quads;
+    for (int i = 0; i < 16; ++i)
+        quads[i / 4][i % 4] = luma(decode_colour(texels[i], encoding));
+    return quads;
+}
+
+mat4 read_base(int layer) {
+    return layer == 0 ? read_picture(picture0, encodings.x) : read_picture(picture1, encodings.y);
+}
+#else
+mat4 read_base(int layer) {
+    mat4 quads;
+    for (int i = 0; i < 16; ++i)
+        quads[i / 4][i % 4] = texelFetch(base, ivec3(base_position(i / 4, i % 4), layer), 0).r;
+    return quads;
+}
+#endif
 
 // OpenGL drops stores outside an image, so partial tiles need no test.
 void store(int level, ivec3 position, float value) {
@@ -43,13 +63,7 @@ void main() {
     int layer = first_layer + int(gl_WorkGroupID.z);
     ivec2 tile = ivec2(gl_WorkGroupID.xy);
 
-    // All the reads come before the first store, so that they are in flight together.
-    vec4 quads[4];
-    for (int row = 0; row < 4; ++row) {
-        ivec2 corner = 64 * tile + 2 * (ivec2(gl_LocalInvocationID.xy) + ivec2(0, 8 * row));
-        for (int i = 0; i < 4; ++i)
-            quads[row][i] = read_base(corner + ivec2(i & 1, i >> 1), layer);
-    }
+    mat4 quads = read_base(layer);
     for (int row = 0; row < 4; ++row) {
         ivec2 local = ivec2(gl_LocalInvocationID.xy) + ivec2(0, 8 * row);
         for (int i = 0; i < 4; ++i)
