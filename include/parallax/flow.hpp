@@ -42,9 +42,10 @@ struct PARALLAX_API FlowOptions {
     int propagation_rounds = 2;
     /// Random motions that each patch tries in each search and round above the finest level, 0 to 32.
     int random_trials = 1;
-    /// How often a checked level repeats propagation, check and fill; 1 to 8.
+    /// How often a checked level repeats propagation, check and fill; 1 to 8. Each fill also fits for longer.
     int fill_rounds = 1;
-    /// The surrounding patches that a failed one is filled from, 8 to 256.
+    /// The surrounding patches that a failed one is filled from, 8 to 256. From 128 on, it also looks harder
+    /// for other objects between them.
     int fill_samples = 64;
 
     /// Rounds of variational refinement at the finest level, 0 to 64.

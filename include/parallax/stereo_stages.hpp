@@ -138,7 +138,7 @@ struct VolumeMatcher {
     /// then counts its window in points, and the map is enlarged along the image's edges after the fill.
     int stride = 1;
     /// With a stride of 2, pool only the two pixels on each point's diagonal.
-    bool sparse = false;
+    bool diagonal_pooling = false;
     friend bool operator==(const VolumeMatcher&, const VolumeMatcher&) = default;
 };
 

@@ -1,7 +1,7 @@
 // Fills a volume with matching costs. An invocation compares 16 pixels of a row with 4 disparities, which
 // takes only 19 features of the right image; WORD_LANES invocations side by side cover a pixel's next words.
-// variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 SPARSE=0 WORD_LANES=32
-// variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 SPARSE=1 WORD_LANES=4
+// variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 DIAGONAL=0 WORD_LANES=32
+// variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 DIAGONAL=1 WORD_LANES=4
 #include "gpu/unroll.glsl"
 #include "stereo/cost.glsl"
 #include "stereo/volume.glsl"
@@ -34,13 +34,13 @@ void main() {
 
     // Every pixel that is pooled starts out neutral.
     // With a stride of 1, the same addition also rounds the result.
-    const float pooled = SPARSE != 0 ? STRIDE : STRIDE * STRIDE;
+    const float pooled = DIAGONAL != 0 ? STRIDE : STRIDE * STRIDE;
     float start = pooled * neutral_cost + (STRIDE == 1 ? rounding_offset : 0.0);
     vec4 sums[run / STRIDE];
     for (int i = 0; i < run / STRIDE; ++i)
         sums[i] = vec4(start);
     // Two whole rows are too long to unroll.
-    for (int row = 0; row < STRIDE; row += STRIDE == 1 || SPARSE != 0 ? 1 : rolled_step()) {
+    for (int row = 0; row < STRIDE; row += STRIDE == 1 || DIAGONAL != 0 ? 1 : rolled_step()) {
         int y = corner.y + row;
         if (row > 0)
             barrier();
@@ -63,7 +63,7 @@ void main() {
             seen[i] = float(uint(right_corner + 4 * first_quad + i) < uint(width));
         }
         for (int x = 0; x < run; ++x) {
-            if (SPARSE != 0 && x % STRIDE != row)
+            if (DIAGONAL != 0 && x % STRIDE != row)
                 continue;
             Feature left = unpack_feature(lefts[first_left + x]);
             vec4 excess;

@@ -24,8 +24,8 @@ constexpr std::array<int, 4> jumps{1, 4, 9, 20};
 class Estimation {
 public:
     Estimation(gpu::Dispatcher& gpu, const Problem& problem, const FlowOptions& options,
-               const Results& results, const Tuning& tuning)
-        : gpu_(gpu), problem_(problem), options_(options), results_(results), tuning_(tuning),
+               const Results& results)
+        : gpu_(gpu), problem_(problem), options_(options), results_(results),
           range_(choose_levels(results.flow.size, options)) {}
 
     void run() {
@@ -140,7 +140,7 @@ private:
     const Problem& problem_;
     const FlowOptions& options_;
     const Results& results_;
-    const Tuning& tuning_;
+    static constexpr Tuning tuning_{};
     LevelRange range_;
     unsigned seed_ = 0;
 };
@@ -173,8 +173,8 @@ gl::Texture make_still_field() {
 }
 
 void estimate(gpu::Dispatcher& gpu, const Problem& problem, const FlowOptions& options,
-              const Results& results, const Tuning& tuning) {
-    Estimation(gpu, problem, options, results, tuning).run();
+              const Results& results) {
+    Estimation(gpu, problem, options, results).run();
 }
 
 } // namespace parallax::flow

@@ -35,6 +35,6 @@ struct Results {
 };
 
 void estimate(gpu::Dispatcher& gpu, const Problem& problem, const FlowOptions& options,
-              const Results& results, const Tuning& tuning = {});
+              const Results& results);
 
 } // namespace parallax::flow

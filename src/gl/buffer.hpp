@@ -7,10 +7,9 @@
 
 namespace parallax::gl {
 
-/// Borrows a range of a buffer.
+/// Borrows a buffer.
 struct BufferRef {
     GLuint id = 0;
-    std::size_t offset = 0;
     std::size_t bytes = 0;
 
     explicit operator bool() const { return id != 0; }
@@ -25,7 +24,7 @@ public:
     /// Throws if the GPU has no room. `flags` and `data` are glNamedBufferStorage's.
     explicit Buffer(std::size_t bytes, GLbitfield flags = 0, const void* data = nullptr);
 
-    Ref ref() const { return {handle_.get(), 0, bytes_}; }
+    Ref ref() const { return {handle_.get(), bytes_}; }
     Shape shape() const { return bytes_; }
     std::size_t bytes() const { return bytes_; }
     /// Sets every byte to a value that no pass would write.

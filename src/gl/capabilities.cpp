@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include <algorithm>
+
 namespace parallax::gl {
 namespace {
 
@@ -16,6 +18,9 @@ constexpr GLint basic_vote_arithmetic_ballot_and_shuffles = 0x3f;
 
 // The only width that the fast paths have been tested with.
 constexpr int fast_path_subgroup_size = 32;
+
+// What the passes that hold a whole row have room for.
+constexpr int largest_side = 32768;
 
 std::string get_string(GLenum name) {
     const GLubyte* text = glGetString(name);
@@ -70,7 +75,7 @@ Capabilities query_capabilities(const DeviceOptions& options) {
     GLint64 storage_block_bytes = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &storage_block_bytes);
     result.max_storage_block_bytes = storage_block_bytes;
-    result.max_texture_size = get_integer(GL_MAX_TEXTURE_SIZE);
+    result.max_texture_size = std::min(get_integer(GL_MAX_TEXTURE_SIZE), largest_side);
     result.max_shared_memory_bytes = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     result.subgroup_size = has_fast_path_subgroups() ? fast_path_subgroup_size : 0;
     result.packed_halves = epoxy_has_gl_extension("GL_NV_gpu_shader5");

@@ -95,7 +95,7 @@ Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const P
     int word_lanes = 32;
     while (ceil_div(words, word_lanes) * word_lanes * 3 > words * 4)
         word_lanes /= 2;
-    const float pixel_unit = unit / static_cast<float>(matcher.sparse ? stride : stride * stride);
+    const float pixel_unit = unit / static_cast<float>(matcher.diagonal_pooling ? stride : stride * stride);
     gpu.dispatch({
         .label = "compare",
         .shader = "stereo/cost.comp",
@@ -104,7 +104,7 @@ Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const P
                     {"COLOUR", terms.colour},
                     {"INTERVAL", terms.interval},
                     {"STRIDE", stride},
-                    {"SPARSE", matcher.sparse},
+                    {"DIAGONAL", matcher.diagonal_pooling},
                     {"WORD_LANES", word_lanes}},
         .resources = {reads("left_features", left), reads("right_features", right),
                       writes("Costs", costs.bytes)},

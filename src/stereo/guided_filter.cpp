@@ -19,21 +19,21 @@ bool is_narrow(const GuidedAggregation& guided) {
     return guided.window <= 11;
 }
 
-gpu::BufferLease guide_statistics(gpu::Dispatcher& gpu, const GuidedAggregation& guided, const Region& region,
+gpu::BufferLease guide_statistics(gpu::Dispatcher& gpu, const GuidedAggregation& guided, const Area& area,
                                   const gl::TextureRef& guide) {
-    const auto moments = gpu.buffer(region.size.area() * moment_bytes_per_point);
-    auto points = gpu.buffer(region.size.area() * guide_bytes_per_point);
+    const auto moments = gpu.buffer(area.size.area() * moment_bytes_per_point);
+    auto points = gpu.buffer(area.size.area() * guide_bytes_per_point);
     for (const Axis axis : {down_columns, along_rows})
         gpu.dispatch({
             .label = "guide statistics",
             .shader = "stereo/guide_statistics.comp",
             .defines = {{"AXIS", axis}},
             .resources = {reads("guide", guide), updates("Moments", moments), writes("Guide", points)},
-            .uniforms = {{"origin", region.origin},
-                         {"size", region.size},
+            .uniforms = {{"origin", area.origin},
+                         {"size", area.size},
                          {"radius", guided.window / 2},
                          {"epsilon", guided.colour_sigma * guided.colour_sigma}},
-            .extent = region.size,
+            .extent = area.size,
         });
     return points;
 }

@@ -76,7 +76,7 @@ void StereoPipeline::run(TextureView left, TextureView right, const StereoTarget
         gpu::inspect_optional_texture(targets.confidence, "the confidence target", GL_R32F, size);
     gpu::require_distinct({targets.disparity, targets.confidence}, {left, right});
 
-    gpu::Dispatcher gpu(state().context(), state().pool_for(size), {.text = "stereo", .size = size});
+    gpu::Dispatcher gpu(state().context(), state().pool_for(size), {.text = "stereo total", .size = size});
     const gpu::Output disparity(gpu, disparity_target);
     const gpu::Output confidence(gpu, confidence_target);
     stereo::estimate(gpu, state().options, pair, disparity, confidence);
@@ -93,6 +93,8 @@ StereoImages StereoPipeline::run(const Image& left, const Image& right, const St
     const Texture disparity = device.create_texture(left.size(), 1, SampleType::f32);
     const Texture confidence =
         request.confidence ? device.create_texture(left.size(), 1, SampleType::f32) : Texture();
+    // Otherwise the first pass's time would include the uploads.
+    device.finish();
     run(left_texture, right_texture, {disparity, confidence});
     return {device.download(disparity), request.confidence ? device.download(confidence) : Image()};
 } catch (const gl::OutOfMemory& error) {
@@ -117,7 +119,8 @@ void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView
     const auto refined_target = gpu::inspect_texture(target, "the target", GL_R32F, size);
     gpu::require_distinct({target}, {disparity, left, right_disparity});
 
-    gpu::Dispatcher gpu(state().context(), state().pool_for(size), {.text = "refinement", .size = size});
+    gpu::Dispatcher gpu(state().context(), state().pool_for(size),
+                        {.text = "refinement total", .size = size});
     const gpu::Output refined(gpu, refined_target);
     stereo::refine(gpu, state().options, source, picture, right_view, refined);
     refined.deliver(gpu);
@@ -131,6 +134,7 @@ Image StereoPipeline::refine(const Image& disparity, const Image& left, const Im
     const Texture picture = device.upload(left);
     const Texture right_view = right_disparity ? device.upload(*right_disparity) : Texture();
     const Texture target = device.create_texture(left.size(), 1, SampleType::f32);
+    device.finish();
     refine(source, picture, target, right_view);
     return device.download(target);
 } catch (const gl::OutOfMemory& error) {

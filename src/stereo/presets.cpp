@@ -18,7 +18,7 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
         matcher = VolumeMatcher{.cost = preset_cost,
                                 .optimiser = SemiGlobalMatching{{0.25F, 2.8F, 9}},
                                 .stride = 2,
-                                .sparse = true};
+                                .diagonal_pooling = true};
         refinement.speckle = {60, 1.5F};
         refinement.median.reset();
         return;

@@ -15,14 +15,14 @@ void clear_keys(gpu::Dispatcher& gpu, const gl::TextureRef& right_keys) {
     });
 }
 
-void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Region& kept,
+void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Area& kept,
             int stride, const Matches& matches) {
     gpu.dispatch({
         .label = "selection",
         .shader = "stereo/select.comp",
         .defines = {{"LAYERS", costs.layers},
                     {"STRIDE", stride},
-                    {"MAX_DEPTH", costs.depth() <= 256 ? 256 : 2048},
+                    {"MAX_DEPTH", costs.depth() <= 256 ? 256 : max_count},
                     {"RIGHT_KEYS", static_cast<bool>(matches.right_keys)},
                     {"UNIQUENESS", selection.uniqueness > 0},
                     {"MARGINS", static_cast<bool>(matches.margins)}},

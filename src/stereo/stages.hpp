@@ -1,4 +1,4 @@
-// The stages of a matcher, each a few passes. Guides, maps and regions are all in the matcher's points.
+// The stages of a matcher, each a few passes. Guides, maps and areas are all in the matcher's points.
 #pragma once
 
 #include "imaging/input.hpp"
@@ -59,7 +59,7 @@ struct Matches {
 void clear_keys(gpu::Dispatcher& gpu, const gl::TextureRef& right_keys);
 
 /// Decides the points of `kept`, which lies within the volume.
-void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Region& kept,
+void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Area& kept,
             int stride, const Matches& matches);
 
 void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selection& selection,

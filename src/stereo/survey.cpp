@@ -16,7 +16,6 @@ constexpr float least_evidence = 0.02F;
 // Below this a point is a hole, or has nothing along its row to be matched by.
 constexpr float least_confidence = 0.02F;
 constexpr std::size_t least_memory = std::size_t{12} << 20;
-constexpr int max_count = 2048;
 
 /// Strict: a wrong match would widen the range, while a missing one is made up for by the margin.
 StereoOptions coarse_options(int width, std::size_t memory_limit) {

@@ -19,8 +19,8 @@ struct Split {
 };
 
 struct Tile {
-    Region covered;
-    Region kept;
+    Area covered;
+    Area kept;
 };
 
 /// All tiles have one size, so that they reuse each other's scratch.

@@ -99,8 +99,8 @@ void check(const VolumeMatcher& matcher) {
     std::visit(check_choice, matcher.aggregation);
     std::visit(check_choice, matcher.optimiser);
     require_range("the stride", matcher.stride, 1, 2);
-    if (matcher.sparse && matcher.stride == 1)
-        refuse("sparse costs need a stride of 2; turn sparse off, which the fast preset turns on");
+    if (matcher.diagonal_pooling && matcher.stride == 1)
+        refuse("diagonal pooling needs a stride of 2; turn off what the fast preset turns on");
     if (matcher.stride > 1 && std::holds_alternative<AdaptiveAggregation>(matcher.aggregation))
         refuse("adaptive support weights (asw) need a stride of 1, since they weigh the right image's pixels "
                "too");
@@ -120,21 +120,21 @@ void check(const Refinement& refinement) {
         require_range("the speckle tolerance", refinement.speckle->tolerance, 0.0F, 64.0F);
     }
     if (refinement.planes) {
-        require_range("the plane fit's radius", refinement.planes->radius, 2, 128);
-        require_sigma("the plane fit's colour sigma", refinement.planes->colour_sigma);
-        require_range("the plane fit's tolerance", refinement.planes->tolerance, 0.1F, 16.0F);
-        require_range("the plane fit's iterations", refinement.planes->iterations, 1, 8);
+        require_range("the plane radius", refinement.planes->radius, 2, 128);
+        require_sigma("the plane sigma", refinement.planes->colour_sigma);
+        require_range("the plane tolerance", refinement.planes->tolerance, 0.1F, 16.0F);
+        require_range("the plane iterations", refinement.planes->iterations, 1, 8);
     }
     if (refinement.median) {
-        require_window("the median's window", refinement.median->window, 3, 25);
-        require_sigma("the median's colour sigma", refinement.median->colour_sigma);
+        require_window("the median window", refinement.median->window, 3, 25);
+        require_sigma("the median sigma", refinement.median->colour_sigma);
     }
     if (const auto& filter = refinement.bilateral) {
-        require_window("the disparity filter's window", filter->window, 3, 63);
-        require_range("the disparity filter's iterations", filter->iterations, 1, 16);
-        require_sigma("the disparity filter's colour sigma", filter->colour_sigma);
-        require_share("the disparity filter's edge share", filter->edge_share);
-        require_share("the disparity filter's limit share", filter->limit_share);
+        require_window("the filter window", filter->window, 3, 63);
+        require_range("the filter iterations", filter->iterations, 1, 16);
+        require_sigma("the filter sigma", filter->colour_sigma);
+        require_share("the filter edge share", filter->edge_share);
+        require_share("the filter limit share", filter->limit_share);
     }
 }
 
@@ -142,7 +142,7 @@ void check(const Refinement& refinement) {
 
 void StereoOptions::validate() const {
     require_range("the minimum disparity", range.minimum, -16384, 16384);
-    require_range("the count of disparities", range.count, 1, 2048);
+    require_range("the count of disparities", range.count, 1, stereo::max_count);
     std::visit([](const auto& choice) { check(choice); }, matcher);
     require_share("the uniqueness", selection.uniqueness);
     check(refinement);

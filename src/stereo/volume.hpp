@@ -13,7 +13,7 @@
 namespace parallax::stereo {
 
 /// A rectangle of the points that a matcher decides: pixels, or blocks of them if it has a stride.
-struct Region {
+struct Area {
     glm::ivec2 origin{0, 0};
     Size size;
 };
@@ -23,7 +23,9 @@ struct Region {
 inline constexpr float full_unit = 255;
 inline constexpr float optimiser_unit = 42;
 
-struct VolumeShape : Region {
+inline constexpr int max_count = 2048;
+
+struct VolumeShape : Area {
     DisparityRange range;
 
     /// The cells of one point, padded so that points start on 16 bytes.

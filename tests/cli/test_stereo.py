@@ -145,7 +145,7 @@ class EveryFlagTest(CommandTest):
 
     CHANGES = {
         ("--method", "sgm"): {
-            "--cost": "bt", "--aggregation": "box", "--optimiser": "none", "--stride": 1, "--sparse": "on",
+            "--cost": "bt", "--aggregation": "box", "--optimiser": "none", "--stride": 1, "--diagonal-pooling": "on",
             "--colour-limit": 3, "--gradient-limit": 9, "--gradient-share": 0.1, "--census-width": 3,
             "--census-height": 3, "--census-share": 0.2, "--step-penalty": 1, "--jump-penalty": 0.5,
             "--edge-contrast": 500, "--paths": 8, "--uniqueness": 0.9, "--subpixel": "off",

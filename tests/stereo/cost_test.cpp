@@ -63,12 +63,12 @@ double reference(const CensusColourCost& cost, const Spot& left, const Spot& rig
 
 void check_costs(const VolumeMatcher& matcher, int channels, Size size, const stereo::VolumeShape& shape) {
     const int stride = matcher.stride;
-    const int pooled = matcher.sparse ? 2 : stride * stride;
+    const int pooled = matcher.diagonal_pooling ? 2 : stride * stride;
     const Image left = noise_picture(size, channels, 1, 40, 70);
     const Image right = noise_picture(size, channels, 2, 40, 70);
     Cells expected(shape.size, shape.range.count);
     expected.for_each([&](int x, int y, int d, double& cell) {
-        for (int i = 0; i < stride * stride; i += matcher.sparse ? 3 : 1) {
+        for (int i = 0; i < stride * stride; i += matcher.diagonal_pooling ? 3 : 1) {
             const int column = (shape.origin.x + x) * stride + i % stride;
             const int row = (shape.origin.y + y) * stride + i / stride;
             const Spot from{left, column, row};
@@ -105,6 +105,6 @@ TEST_CASE("each cost matches its definition") {
 TEST_CASE("costs are right in a tile, over many disparities, and pooled") {
     check_costs({ColourCost()}, 3, {301, 9}, {{{133, 4}, {151, 3}}, {7, 250}});
     check_costs({.cost = CensusCost{{3, 3}}, .stride = 2}, 1, {75, 21}, {{.size = {38, 11}}, {-3, 37}});
-    check_costs({.cost = CensusCost{{3, 3}}, .stride = 2, .sparse = true}, 1, {75, 21},
+    check_costs({.cost = CensusCost{{3, 3}}, .stride = 2, .diagonal_pooling = true}, 1, {75, 21},
                 {{{9, 5}, {29, 6}}, {0, 37}});
 }

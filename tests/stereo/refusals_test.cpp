@@ -30,13 +30,13 @@ TEST_CASE("impossible options are refused by name") {
     check_refused("uniqueness", [](StereoOptions& o) { o.selection.uniqueness = std::nanf(""); });
     check_refused("window must be odd", [](StereoOptions& o) { o.matcher = BlockMatcher{.window = 8}; });
     check_refused("cap", [](StereoOptions& o) { o.matcher = BlockMatcher{.cap = 64}; });
-    check_refused("plane fit's radius", [](StereoOptions& o) { o.refinement.planes = PlaneFit{1}; });
-    check_refused("median's window", [](StereoOptions& o) { o.refinement.median = WeightedMedian{27}; });
+    check_refused("plane radius", [](StereoOptions& o) { o.refinement.planes = PlaneFit{1}; });
+    check_refused("median window", [](StereoOptions& o) { o.refinement.median = WeightedMedian{27}; });
     check_refused("speckle area", [](StereoOptions& o) { o.refinement.speckle = SpeckleRemoval{0}; });
     check_refused("3 to 65 pixels", VolumeMatcher{.cost = CensusCost{{9, 9}}});
     check_refused("window", VolumeMatcher{.aggregation = GuidedAggregation{65}});
     check_refused("stride of 1", VolumeMatcher{.aggregation = AdaptiveAggregation(), .stride = 2});
-    check_refused("stride of 2", VolumeMatcher{.sparse = true});
+    check_refused("stride of 2", VolumeMatcher{.diagonal_pooling = true});
     check_refused("4 or 8", VolumeMatcher{.optimiser = SemiGlobalMatching{.paths = 6}});
     check_refused("step_penalty", VolumeMatcher{.optimiser = SemiGlobalMatching{{2, 1}}});
     check_refused("overflow",

@@ -120,7 +120,7 @@ TEST_CASE("selection finds winners, margins and the right image's winners") {
         Rig rig(path);
         const Targets targets(rig, size);
         const stereo::Volume costs = rig.upload(volume, minimum);
-        for (const stereo::Region kept : {stereo::Region{{0, 0}, {20, 3}}, stereo::Region{{20, 0}, {137, 3}}})
+        for (const stereo::Area kept : {stereo::Area{{0, 0}, {20, 3}}, stereo::Area{{20, 0}, {137, 3}}})
             stereo::select(rig.gpu, selection, costs, kept, stride, targets.matches());
         CHECK(share_within(rig.download(targets.disparities), expected(&Verdict::disparity), 1e-3F) == 1);
         CHECK(share_within(rig.download(targets.margins), expected(&Verdict::margin), 1e-5F) == 1);

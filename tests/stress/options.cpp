@@ -111,9 +111,9 @@ double vary(Dice& dice, VolumeMatcher& matcher) {
     add("optimiser", matcher.optimiser);
     const bool adaptive = std::holds_alternative<AdaptiveAggregation>(matcher.aggregation);
     dice.vary("stride", matcher.stride, 1, adaptive ? 1 : 2);
-    matcher.sparse = dice.note("sparse", matcher.stride == 2 && dice.one_in(2));
+    matcher.diagonal_pooling = dice.note("diagonal pooling", matcher.stride == 2 && dice.one_in(2));
     if (matcher.stride == 1)
-        dice.offer_value("sparse", matcher.sparse, true);
+        dice.offer_value("diagonal pooling", matcher.diagonal_pooling, true);
     return work / matcher.stride;
 }
 
@@ -182,20 +182,20 @@ double draw_options(Dice& dice, Refinement& refinement) {
     include(dice, "fill", refinement.fill);
     if (auto& planes = refinement.planes; include(dice, "planes", planes)) {
         dice.vary("radius", planes->radius, 2, 128);
-        dice.vary("fit's colour sigma", planes->colour_sigma, 0.5F, 1000.0F);
-        dice.vary("fit's tolerance", planes->tolerance, 0.1F, 16.0F);
-        dice.vary("fit's iterations", planes->iterations, 1, 8);
+        dice.vary("plane sigma", planes->colour_sigma, 0.5F, 1000.0F);
+        dice.vary("plane tolerance", planes->tolerance, 0.1F, 16.0F);
+        dice.vary("plane iterations", planes->iterations, 1, 8);
         work += 2000 * planes->iterations;
     }
     if (auto& median = refinement.median; include(dice, "median", median)) {
-        dice.vary_window("median's window", median->window, 3, 25);
-        dice.vary("median's colour sigma", median->colour_sigma, 0.5F, 1000.0F);
+        dice.vary_window("median window", median->window, 3, 25);
+        dice.vary("median sigma", median->colour_sigma, 0.5F, 1000.0F);
         work += 500;
     }
     if (auto& filter = refinement.bilateral; include(dice, "bilateral", filter)) {
-        dice.vary_window("filter's window", filter->window, 3, 63);
-        dice.vary("filter's iterations", filter->iterations, 1, 16);
-        dice.vary("filter's colour sigma", filter->colour_sigma, 0.5F, 1000.0F);
+        dice.vary_window("filter window", filter->window, 3, 63);
+        dice.vary("filter iterations", filter->iterations, 1, 16);
+        dice.vary("filter sigma", filter->colour_sigma, 0.5F, 1000.0F);
         dice.vary("edge share", filter->edge_share, 0.0F, 1.0F);
         dice.vary("limit share", filter->limit_share, 0.0F, 1.0F);
         work += 4 * filter->iterations * filter->window * filter->window;

@@ -105,7 +105,8 @@ const Parameters<O>& matcher_parameters() {
               &VolumeMatcher::aggregation),
         stage("--optimiser", "Smoothness over the image", {"none", "sgm", "bp"}, &VolumeMatcher::optimiser),
         row("--stride", "2 pools the costs of 2x2 pixels", one_of({1, 2}), &VolumeMatcher::stride),
-        row("--sparse", "Pools only two of those pixels", off_or_on(), &VolumeMatcher::sparse),
+        row("--diagonal-pooling", "Pools only two of those pixels", off_or_on(),
+            &VolumeMatcher::diagonal_pooling),
 
         row("--colour-limit", "Largest colour difference that counts", reals(1, 255), &ColourCost::limit,
             &ColourGradientCost::colour_limit, &BirchfieldTomasiCost::limit),
