@@ -1,6 +1,6 @@
-// An edge-aware affine fill of the patches that are not trusted: those that are occluded, leave the frame, lack
-// texture or are simply wrong. A team fits one patch's model to SAMPLES others.
-// With CHECKS it also does the forward-backward check of every patch that it reads, which saves a dispatch.
+// An edge-aware affine fill of the patches that are not trusted: those that are occluded, leave the frame,
+// lack texture or are simply wrong. A team fits one patch's model to SAMPLES others. With CHECKS it also does
+// the forward-backward check of every patch that it reads, which saves a dispatch.
 // variant: TEAM=8 SAMPLES=32 CHECKS=0 PATH_STOPS=1
 // variant: TEAM=32 SAMPLES=128 CHECKS=1 PATH_STOPS=3
 #define INTERLEAVED_TEAMS
@@ -74,7 +74,8 @@ void gather_samples(ivec2 cell, float brightness, float edge_awareness) {
         vec4 neighbour = read_patch(other);
         flows[i] = neighbour.xy;
 
-        vec2 edges = vec2(contrast(neighbour.w, brightness), obstacle(cell, offsets[i], brightness, neighbour.w));
+        vec2 edges =
+            vec2(contrast(neighbour.w, brightness), obstacle(cell, offsets[i], brightness, neighbour.w));
         float affinity = exp2(-dot(falloff.xyz, vec3(radius, edge_awareness * edges)));
         // What is occluded is usually background, and background usually moves less.
         float slowness = 1.0 / (1.0 + falloff.w * length(neighbour.xy));
@@ -83,8 +84,8 @@ void gather_samples(ivec2 cell, float brightness, float edge_awareness) {
     }
 }
 
-// Weighted least squares, with the samples that contradict the previous model faded out: gently at first, when
-// that model is only the prior. With no usable sample it returns the prior.
+// Weighted least squares, with the samples that contradict the previous model faded out: gently at first,
+// when that model is only the prior. With no usable sample it returns the prior.
 Model fit(Model previous, bool is_first, vec2 prior) {
     vec4 first = vec4(0.0), second = vec4(0.0), mixed = vec4(0.0);
     for (int i = 0; i < share; ++i) {

@@ -4,8 +4,8 @@
 #define GPU_TEAM_GLSL
 #include "gpu/slice.glsl"
 
-// A texture unit serves four neighbouring invocations at once if they read neighbouring texels. Where lanes read
-// far apart and teams close together, INTERLEAVED_TEAMS makes the teams the neighbours.
+// A texture unit serves four neighbouring invocations at once if they read neighbouring texels. Where lanes
+// read far apart and teams close together, INTERLEAVED_TEAMS makes the teams the neighbours.
 #ifdef INTERLEAVED_TEAMS
 const int lane_spacing = 32 / TEAM;
 #else

@@ -3,8 +3,8 @@
 #define GPU_UNROLL_GLSL
 #pragma optionNV(unroll all)
 
-// 1, though no compiler can tell. A long loop steps by it, or that compiler would make three copies of its body,
-// which overflow the registers and the instruction cache.
+// 1, though no compiler can tell. A long loop steps by it, or that compiler would make three copies of its
+// body, which overflow the registers and the instruction cache.
 int rolled_step() {
     return int(min(gl_NumWorkGroups.x, 1u));
 }

@@ -74,7 +74,8 @@ void receive(ivec2 position, bool wanted) {
         vec4 data = data_term(position * int(wanted), first_cell / 4 * int(wanted));
         mat4 received;
         for (int direction = 0; direction < 4; ++direction) {
-            bool sent = all(bvec3(wanted, source_shift >= 0, inside(source + path_direction(direction), source_size)));
+            ivec2 sender = source + path_direction(direction);
+            bool sent = all(bvec3(wanted, source_shift >= 0, inside(sender, source_size)));
             Message message = incoming[message_index(source, source_size.x, direction, word) * int(sent)];
             received[direction] = decode(mix(Message(0), message, Choice(sent)));
         }

@@ -51,7 +51,8 @@ void main() {
         }
         for (int round = 0; round < (right_span + 127) / 128; ++round) {
             int i = min(128 * round + int(gl_LocalInvocationIndex), right_span - 1);
-            rights[i + (i >> 2)] = texelFetch(right_features, ivec2(clamp(right_corner + i, 0, width - 1), y), 0);
+            rights[i + (i >> 2)] =
+                texelFetch(right_features, ivec2(clamp(right_corner + i, 0, width - 1), y), 0);
         }
         barrier();
 

@@ -50,7 +50,8 @@ void main() {
     }
     // In steps of 1/256, so that the sums below are exact and equal values compare as equal.
     for (int i = 0; i < rounds; ++i)
-        lumas[gl_LocalInvocationIndex + 256 * i] = round(256.0 * luma(decode_colour(texels[i], encoding))) / 256.0;
+        lumas[gl_LocalInvocationIndex + 256 * i] =
+            round(256.0 * luma(decode_colour(texels[i], encoding))) / 256.0;
     barrier();
     for (int i = int(gl_LocalInvocationIndex) + 1; i < area - 1; i += 256)
         blurred[i] = lumas[i - 1] + 2.0 * lumas[i] + lumas[i + 1];

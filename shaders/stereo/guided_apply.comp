@@ -1,8 +1,9 @@
-// The second half of the guided filter with a narrow window: applies the mean of the window's models to each cell.
+// The second half of the guided filter with a narrow window: applies the mean of the window's models to each
+// cell.
 //
-// The models are the bulk of the filter's traffic, so no row of them is read again to leave the window. The sums
-// just keep growing, and wrap. A result is the pixel's colour applied to the sums at the window's last row, less
-// the same before its first row; and that early term is one number to remember, not four.
+// The models are the bulk of the filter's traffic, so no row of them is read again to leave the window. The
+// sums just keep growing, and wrap. A result is the pixel's colour applied to the sums at the window's last
+// row, less the same before its first row; and that early term is one number to remember, not four.
 // variant: WINDOW=11 LANES=16
 #include "stereo/guided.glsl"
 #include "stereo/narrow_window.glsl"

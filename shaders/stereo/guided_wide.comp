@@ -1,5 +1,6 @@
-// The guided filter in a time that does not depend on the window, as four sliding means of four values a cell.
-// STEP 0 and 1 average colour x cost and the cost, and fit the models; STEP 2 and 3 average and apply those.
+// The guided filter in a time that does not depend on the window, as four sliding means of four values a
+// cell. STEP 0 and 1 average colour x cost and the cost, and fit the models; STEP 2 and 3 average and apply
+// those.
 // variant: STEP=0 AXIS=1
 // variant: STEP=1 AXIS=0
 // variant: STEP=2 AXIS=0

@@ -1,5 +1,6 @@
-// A narrow, square WINDOW that slides down a volume. An invocation has a run of pixels and one word of cells, and
-// four integer sums for each. It reads the window's whole width at each step, so no partial sum goes to memory.
+// A narrow, square WINDOW that slides down a volume. An invocation has a run of pixels and one word of cells,
+// and four integer sums for each. It reads the window's whole width at each step, so no partial sum goes to
+// memory.
 #include "gpu/unroll.glsl"
 #include "stereo/volume.glsl"
 

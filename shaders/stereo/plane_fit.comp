@@ -1,6 +1,6 @@
-// Replaces each disparity by a plane, fitted robustly to the pixels around it that have a similar colour. That
-// carries slanted surfaces into filled regions and the left band, and averages the staircase out of the rest.
-// A team works on one pixel. Holes stay holes.
+// Replaces each disparity by a plane, fitted robustly to the pixels around it that have a similar colour.
+// That carries slanted surfaces into filled regions and the left band, and averages the staircase out of the
+// rest. A team works on one pixel. Holes stay holes.
 #define TEAM 8
 #define INTERLEAVED_TEAMS
 layout(local_size_x = 8 * TEAM) in;
@@ -27,8 +27,8 @@ const int samples = share * TEAM;
 const int fits = 3;
 const int bisections = 12;
 
-// A filled pixel differs from a matched one: it looks twice as far, listens almost only to matched pixels, and
-// leans to the background, since it is usually occluded.
+// A filled pixel differs from a matched one: it looks twice as far, listens almost only to matched pixels,
+// and leans to the background, since it is usually occluded.
 struct Attitude {
     float scale;
     float filled_weight;
@@ -39,7 +39,8 @@ struct Attitude {
 const Attitude of_matched = Attitude(1.0, 1.0, 0.43, 0.14);
 const Attitude of_filled = Attitude(2.0, 0.025, 0.36, 0.03);
 
-// For each attitude, the pixel itself and then a spiral: the offset, its length, and the weight of its nearness.
+// For each attitude, the pixel itself and then a spiral: the offset, its length, and the weight of its
+// nearness.
 shared vec4 spiral[2 * samples];
 
 // The offsets and their lengths.
@@ -83,7 +84,8 @@ void gather(vec2 position, float own, int first_slot, float filled_weight) {
         float value = read(source, other).x - own;
         bool usable = all(bvec4(lessThan(abs(other - middle), middle), is_finite(value), abs(value) < 4096.0));
         // The point halfway keeps out a lookalike beyond another object.
-        float contrast = colour_distance(other, colour) + 0.35 * colour_distance(position + 0.5 * point.xy - 0.25, colour);
+        vec2 halfway = position + 0.5 * point.xy - 0.25;
+        float contrast = colour_distance(other, colour) + 0.35 * colour_distance(halfway, colour);
         offsets[i] = point.xyz;
         values[i] = mix(0.0, value, usable);
         weights[i] = float(usable) * exp2(falloff * contrast) * mix(filled_weight, 1.0, was_matched(other));
@@ -106,8 +108,8 @@ float weighted_quantile(float quantile) {
     return value;
 }
 
-// A plane is its slopes (xy) and its value at the pixel (z). The first fit has no slope to go by, so it allows
-// far samples to differ more.
+// A plane is its slopes (xy) and its value at the pixel (z). The first fit has no slope to go by, so it
+// allows far samples to differ more.
 vec3 fit(vec3 previous, float allowed, float allowed_slope) {
     vec4 first = vec4(0.0), second = vec4(0.0);
     vec2 mixed = vec2(0.0);
@@ -140,7 +142,8 @@ void main() {
     Attitude attitude = is_matched ? of_matched : of_filled;
     gather(position, own, is_matched ? 0 : samples, attitude.filled_weight);
 
-    vec3 plane = fit(vec3(0.0, 0.0, weighted_quantile(attitude.quantile)), 1.4 * tolerance, 0.1 * attitude.scale);
+    vec3 plane = vec3(0.0, 0.0, weighted_quantile(attitude.quantile));
+    plane = fit(plane, 1.4 * tolerance, 0.1 * attitude.scale);
     for (int i = 1; i < fits; ++i)
         plane = fit(plane, attitude.scale * tolerance, 0.0);
 

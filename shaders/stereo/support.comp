@@ -1,6 +1,7 @@
-// Bilateral aggregation, or with TWO_SIDED adaptive support weights (Yoon, Kweon). A workgroup covers 64 columns
-// of a row, and takes the window in rounds of one batch of taps. It finds the round's weights once for all its
-// disparities; then each invocation sums RUN pixels at 8 disparities, which share most costs and weights.
+// Bilateral aggregation, or with TWO_SIDED adaptive support weights (Yoon, Kweon). A workgroup covers 64
+// columns of a row, and takes the window in rounds of one batch of taps. It finds the round's weights once
+// for all its disparities; then each invocation sums RUN pixels at 8 disparities, which share most costs and
+// weights.
 // variant: TWO_SIDED=0 RUN=8 WINDOW=15
 // variant: TWO_SIDED=1 RUN=4 WINDOW=63
 #include "gpu/slice.glsl"
@@ -32,7 +33,8 @@ ivec2 first_offset(int round) {
 
 #include "stereo/support_weights.glsl"
 
-// Placing a cell in a float's mantissa is faster than converting it. That adds these, which the means lose again.
+// Placing a cell in a float's mantissa is faster than converting it. That adds these, which the means lose
+// again.
 const vec4 lift = vec4(65536.0, 256.0, 65536.0, 256.0);
 
 vec4 lifted_cells(uint word) {
@@ -87,8 +89,9 @@ void main() {
     // costs while it weighs.
     read_colours(corner, 0);
     for (int round = 0; round < WINDOW * batches; round += rolled_step()) {
+        ivec2 first = position + first_offset(round);
         for (int i = 0; i < batch + RUN - 1; ++i)
-            words[i] = costs[volume_index(clamp_to_volume(position + first_offset(round) + ivec2(i, 0)), 8, element)];
+            words[i] = costs[volume_index(clamp_to_volume(first + ivec2(i, 0)), 8, element)];
         find_weights(round);
         read_colours(corner, round + 1);
         barrier();

@@ -1,5 +1,5 @@
-// The weights of one round of support.comp. An invocation finds those of a quad of four pixels in a row, for a part
-// of the batch, so that it needs each colour several times.
+// The weights of one round of support.comp. An invocation finds those of a quad of four pixels in a row, for
+// a part of the batch, so that it needs each colour several times.
 
 // The workgroup's left pixels, and then the right ones that they can match.
 const int quads = (columns + TWO_SIDED * (columns + disparities)) / 4;
