@@ -29,12 +29,21 @@ int count_objects() {
     return count;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+
+/// The sanitizer keeps freed memory resident, so only its own count tells.
+double resident_mebibytes() {
+    return static_cast<double>(__sanitizer_get_current_allocated_bytes()) / (1 << 20);
+}
+#else
 double resident_mebibytes() {
     double total_pages = 0;
     double resident_pages = 0;
     std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
     return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
 }
+#endif
 
 TEST_CASE("a steady frame neither waits for the GPU, nor allocates, nor compiles") {
     const HostContext host;
