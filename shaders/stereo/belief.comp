@@ -1,9 +1,9 @@
-// Belief propagation (Felzenszwalb, Huttenlocher): the pixels of one colour of a checkerboard send their four
-// messages; or with CONCLUDE, every pixel writes its belief. A team of lanes has one pixel, with WORDS words
-// of four cells in each lane. A vec4 of one cell holds the four directions.
-// variant: LANES=32 WORDS=2 FINEST=1 CONCLUDE=0 FLOAT_MESSAGES=0
-// variant: LANES=128 WORDS=4 FINEST=0 CONCLUDE=0 FLOAT_MESSAGES=1
-// variant: LANES=4 WORDS=1 FINEST=1 CONCLUDE=1 FLOAT_MESSAGES=0
+// Belief propagation (Felzenszwalb, Huttenlocher), for the pixels of one colour of a checkerboard. With SEND they
+// send their four messages, and with CONCLUDE they write their beliefs. A team of lanes has one pixel, with WORDS
+// words of four cells in each lane. A vec4 of one cell holds the four directions.
+// variant: LANES=32 WORDS=2 FINEST=1 SEND=1 CONCLUDE=1 FLOAT_MESSAGES=0
+// variant: LANES=128 WORDS=4 FINEST=0 SEND=1 CONCLUDE=0 FLOAT_MESSAGES=1
+// variant: LANES=4 WORDS=1 FINEST=1 SEND=0 CONCLUDE=1 FLOAT_MESSAGES=0
 #include "gpu/unroll.glsl"
 #include "stereo/belief_data.glsl"
 #include "stereo/guide.glsl"
@@ -45,20 +45,24 @@ vec4 decode(uvec2 message) {
 }
 #endif
 
-// What each pixel has received: by pixel, direction of the sender, word within the lane, and lane.
 layout(std430) readonly buffer Incoming { Message incoming[]; };
+#if SEND
+layout(std430) writeonly buffer Outgoing { Message outgoing[]; };
+#endif
 #if CONCLUDE
 layout(std430) restrict writeonly buffer Beliefs { uint beliefs[]; };
-#else
-layout(std430) writeonly buffer Outgoing { Message outgoing[]; };
 #endif
 
 const int cells = 4 * WORDS;
 const float never = 1e9;
 
-int message_index(ivec2 position, int width, int direction, int word) {
-    int pixel = position.y * width + position.x;
-    return ((pixel * 4 + direction) * WORDS + word) * (depth / cells) + lane_index();
+// Of what a pixel receives from this direction. A level that seeds another keeps all four for each pixel. The
+// finest keeps one for each edge between two pixels, since a message is spent once its answer is sent.
+int message_index(ivec2 position, int width, int direction, int word, bool finest) {
+    ivec2 owner = min(position, position + path_direction(direction) * int(finest));
+    int pixel = owner.y * width + owner.x;
+    int slot = mix(4 * pixel + direction, 2 * pixel + direction / 2, finest);
+    return (slot * WORDS + word) * (depth / cells) + lane_index();
 }
 
 float belief[cells];
@@ -76,7 +80,8 @@ void receive(ivec2 position, bool wanted) {
         for (int direction = 0; direction < 4; ++direction) {
             ivec2 sender = source + path_direction(direction);
             bool sent = all(bvec3(wanted, source_shift >= 0, inside(sender, source_size)));
-            Message message = incoming[message_index(source, source_size.x, direction, word) * int(sent)];
+            int index = message_index(source, source_size.x, direction, word, FINEST != 0 && shift == 0);
+            Message message = incoming[index * int(sent)];
             received[direction] = decode(mix(Message(0), message, Choice(sent)));
         }
         received = transpose(received);
@@ -129,9 +134,7 @@ void compose_messages(vec4 jumps) {
 
 void main() {
     ivec2 position = ivec2(team_index(), gl_WorkGroupID.y);
-#if !CONCLUDE
     position.x = 2 * position.x + ((position.y + parity) & 1);
-#endif
     bool wanted = position.x < size.x && lane_index() * cells < depth;
     receive(position, wanted);
 
@@ -147,7 +150,8 @@ void main() {
             beliefs[volume_index(position, 4, lane_index() * WORDS + word)] =
                 pack_cells(gain * four - excess);
     }
-#else
+#endif
+#if SEND
     compose_messages(jump_penalties(position));
     for (int word = 0; word < WORDS; ++word) {
         mat4 sent = transpose(
@@ -155,7 +159,8 @@ void main() {
         for (int direction = 0; direction < 4; ++direction) {
             ivec2 neighbour = position + path_direction(direction);
             if (wanted && inside(neighbour, size))
-                outgoing[message_index(neighbour, size.x, direction ^ 1, word)] = encode(sent[direction]);
+                outgoing[message_index(neighbour, size.x, direction ^ 1, word, FINEST != 0)] =
+                    encode(sent[direction]);
         }
     }
 #endif

@@ -5,6 +5,7 @@
 // sums just keep growing, and wrap. A result is the pixel's colour applied to the sums at the window's last
 // row, less the same before its first row; and that early term is one number to remember, not four.
 // variant: WINDOW=11 LANES=16
+#define ELEMENT 4
 #include "stereo/guided.glsl"
 #include "stereo/narrow_window.glsl"
 
@@ -16,7 +17,7 @@ layout(std430) restrict writeonly buffer Costs { uint costs[]; };
 
 void accumulate(inout ivec4 prefix[4], ivec2 position) {
     for (int i = 0; i < 2; ++i) {
-        ivec4 two = models[model_index(clamp_to_volume(position), word, i)];
+        ivec4 two = models[model_index(clamp_to_volume(position), element, i)];
         prefix[2 * i] += unpack_values(two.xy);
         prefix[2 * i + 1] += unpack_values(two.zw);
     }
@@ -53,6 +54,6 @@ void main() {
         }
         for (int x = 0; x < run; ++x)
             if (y >= corner.y && corner.x + x < size.x)
-                costs[volume_index(ivec2(corner.x + x, y), 4, word)] = results[x];
+                costs[volume_index(ivec2(corner.x + x, y), 4, element)] = results[x];
     }
 }

@@ -1,5 +1,6 @@
 // The first half of the guided filter with a narrow window: fits a model to each cell's window.
 // variant: WINDOW=7 LANES=32
+#define ELEMENT 4
 #include "stereo/guided.glsl"
 #include "stereo/narrow_window.glsl"
 
@@ -9,7 +10,7 @@ layout(std430) restrict writeonly buffer Models { ivec4 models[]; };
 
 void add_moments(inout ivec4 prefix[4], ivec2 position, int sign, bool counts) {
     ivec3 colour = points[point_index(position)].colour;
-    uint four = costs[volume_index(clamp_to_volume(position), 4, word)];
+    uint four = costs[volume_index(clamp_to_volume(position), 4, element)];
     ivec4 cells = sign * ivec4(unpack_cells(mix(0u, four, counts)));
     for (int i = 0; i < 4; ++i)
         prefix[i] += ivec4(colour, 1) * cells[i];
@@ -17,8 +18,7 @@ void add_moments(inout ivec4 prefix[4], ivec2 position, int sign, bool counts) {
 
 void accumulate(inout ivec4 prefix[4], ivec2 position) {
     add_moments(prefix, position, 1, true);
-    // No row leaves until the window is full.
-    add_moments(prefix, position - ivec2(0, WINDOW), -1, position.y > corner.y + radius);
+    add_moments(prefix, position - ivec2(0, WINDOW), -1, window_is_full(position.y));
 }
 
 void main() {
@@ -35,7 +35,7 @@ void main() {
                 ivec4 two = ivec4(fit_model(window_share * vec4(sums[x][2 * i]), point),
                                   fit_model(window_share * vec4(sums[x][2 * i + 1]), point));
                 if (position.x < size.x)
-                    models[model_index(position, word, i)] = two;
+                    models[model_index(position, element, i)] = two;
             }
         }
     }

@@ -65,4 +65,4 @@ void emit(ivec2 position, int element) {
 #endif
 }
 
-#include "stereo/sliding.glsl"
+#include "stereo/wide_window.glsl"

@@ -1,6 +1,5 @@
-// A narrow, square WINDOW that slides down a volume. An invocation has a run of pixels and one word of cells,
-// and four integer sums for each. It reads the window's whole width at each step, so no partial sum goes to
-// memory.
+// A narrow, square WINDOW that slides down a volume. An invocation has a run of pixels and ELEMENT cells, and 16
+// integer sums for each pixel. It reads the window's whole width at each step, so no partial sum goes to memory.
 #include "gpu/unroll.glsl"
 #include "stereo/volume.glsl"
 
@@ -12,7 +11,7 @@ const int run = 2;
 const int segment = 48;
 
 ivec4 sums[run][4];
-int word;
+int element;
 ivec2 corner;
 int end_row;
 
@@ -21,13 +20,18 @@ void accumulate(inout ivec4 prefix[4], ivec2 position);
 
 // Returns whether the invocation has any work.
 bool start_sliding() {
-    word = int(gl_GlobalInvocationID.x);
+    element = int(gl_GlobalInvocationID.x);
     corner = ivec2(gl_GlobalInvocationID.yz) * ivec2(run, segment);
     end_row = min(corner.y + segment, size.y);
     for (int x = 0; x < run; ++x)
         for (int i = 0; i < 4; ++i)
             sums[x][i] = ivec4(0);
-    return 4 * word < depth && corner.x < size.x;
+    return ELEMENT * element < depth && corner.x < size.x;
+}
+
+// Whether a row leaves as row `y` enters.
+bool window_is_full(int y) {
+    return y > corner.y + radius;
 }
 
 // Each pixel's part of the row is the difference of two prefix sums.

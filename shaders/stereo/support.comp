@@ -3,6 +3,7 @@
 // for all its disparities; then each invocation sums RUN pixels at 8 disparities, which share most costs and
 // weights.
 // variant: TWO_SIDED=0 RUN=8 WINDOW=15
+// variant: TWO_SIDED=0 RUN=4 WINDOW=3
 // variant: TWO_SIDED=1 RUN=4 WINDOW=63
 #include "gpu/slice.glsl"
 #include "gpu/unroll.glsl"

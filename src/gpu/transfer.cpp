@@ -32,9 +32,6 @@ struct Layout {
                                                 {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}}})[channels - 1];
     }
     std::size_t bytes() const { return size.area() * channels * by_type<std::size_t>({1, 2, 4}); }
-    /// GPUs pad RGB to four channels. From plain memory the driver does that on the CPU, which takes over
-    /// twice as long as a copy to a buffer, from where the GPU does it.
-    bool needs_padding() const { return channels == 3 && type == SampleType::u8; }
 
     template <class T>
     T by_type(const std::array<T, 3>& choices) const {
@@ -191,7 +188,9 @@ void Device::upload(const Image& image, TextureView texture) {
         refuse("a ", image.size(), " image of ", image.channels(), " channels does not fit a ", held.size,
                " texture of ", held.channels);
     const Layout layout{image.size(), image.channels(), image.type()};
-    if (!layout.needs_padding())
+    // From plain memory the driver rearranges bytes on the CPU, as in padding RGB, which takes longer than a
+    // copy to a buffer, from where the GPU does it.
+    if (layout.type != SampleType::u8)
         return write_texture(target, layout, 0, image.bytes().data());
     context_->staging.limit_backlog();
     const gpu::Staging::Lease block = context_->staging.lease(layout.bytes());

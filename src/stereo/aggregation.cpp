@@ -1,7 +1,7 @@
 #include "core/overloaded.hpp"
 #include "stereo/guided_filter.hpp"
-#include "stereo/sliding.hpp"
 #include "stereo/stages.hpp"
+#include "stereo/windows.hpp"
 
 #include <numbers>
 
@@ -13,10 +13,10 @@ using gpu::writes;
 
 Volume box_along(gpu::Dispatcher& gpu, Axis axis, int window, Volume costs, float gain) {
     Volume means(gpu, costs);
-    const Sliding sliding(costs, axis, 16, window);
+    const WideWindow sliding(costs, axis, 16, window);
     gpu.dispatch({
         .label = axis == along_rows ? "rows" : "columns",
-        .shader = "stereo/box.comp",
+        .shader = "stereo/box_wide.comp",
         .defines = {{"AXIS", axis}},
         .resources = {reads("Costs", costs.bytes), writes("Means", means.bytes)},
         .uniforms = {{"radius", window / 2},
@@ -28,7 +28,24 @@ Volume box_along(gpu::Dispatcher& gpu, Axis axis, int window, Volume costs, floa
     return means;
 }
 
+Volume narrow_box(gpu::Dispatcher& gpu, int window, const Volume& costs, float gain) {
+    Volume means(gpu, costs);
+    const NarrowWindow sliding(costs, 16);
+    gpu.dispatch({
+        .label = "box filter",
+        .shader = "stereo/box_narrow.comp",
+        .defines = {{"WINDOW", window}, {"LANES", sliding.lanes}},
+        .resources = {reads("Costs", costs.bytes), writes("Means", means.bytes)},
+        .uniforms = {{"gain", gain}},
+        .included_uniforms = {costs.uniforms()},
+        .extent = sliding.extent,
+    });
+    return means;
+}
+
 Volume box_filter(gpu::Dispatcher& gpu, const BoxAggregation& box, Volume costs, float gain) {
+    if (NarrowWindow::holds(box.window))
+        return narrow_box(gpu, box.window, costs, gain);
     const auto timed = gpu.scope({"box filter"});
     Volume row_means = box_along(gpu, along_rows, box.window, std::move(costs), 1);
     return box_along(gpu, down_columns, box.window, std::move(row_means), gain);
@@ -39,8 +56,9 @@ template <class Support>
 Volume weighted_mean(gpu::Dispatcher& gpu, const Support& support, const Volume& costs, const Guides& guides,
                      float gain) {
     constexpr bool two_sided = std::is_same_v<Support, AdaptiveAggregation>;
-    // With two sides, every cell's total weight needs a register too.
-    const int run = two_sided ? 4 : 8;
+    // A run of 8 is faster, but takes 128 disparities at a time, and leaves no registers for two sides'
+    // totals.
+    const int run = two_sided || ceil_div(costs.depth(), 64) % 2 == 1 ? 4 : 8;
     const glm::vec2 sigmas{support.distance_sigma, support.colour_sigma / 255};
     Volume means(gpu, costs);
     gpu.dispatch({

@@ -16,9 +16,10 @@ VolumeShape shape_at(const VolumeShape& finest, int level) {
     return {{finest.origin, ceil_div(finest.size, 1 << level)}, finest.range};
 }
 
-std::size_t message_bytes(const BeliefPropagation& options, const VolumeShape& shape) {
+std::size_t message_bytes(const BeliefPropagation& options, const VolumeShape& finest, int level) {
     const bool floats = options.messages == BeliefPropagation::Messages::f32;
-    return shape.cells() * 4 * (floats ? sizeof(float) : sizeof(std::uint16_t));
+    const int per_cell = level == 0 ? 2 : 4;
+    return shape_at(finest, level).cells() * per_cell * (floats ? sizeof(float) : sizeof(std::uint16_t));
 }
 
 gpu::BufferLease coarser_data(gpu::Dispatcher& gpu, const VolumeShape& finest, int finer_level,
@@ -36,7 +37,7 @@ gpu::BufferLease coarser_data(gpu::Dispatcher& gpu, const VolumeShape& finest, i
     return data;
 }
 
-/// One pass of belief.comp. It concludes if it has `beliefs`, and else sends `outgoing`.
+/// One pass of belief.comp. It sends if it has `outgoing`, and concludes if it has `beliefs`.
 struct Exchange {
     int level = 0;
     int parity = 0;
@@ -55,14 +56,14 @@ void run(gpu::Dispatcher& gpu, const BeliefPropagation& options, const VolumeSha
     const float cells_within_a_jump = step > 0 ? jump / step : static_cast<float>(finest.depth());
     const float lane_reach = std::min(std::ceil(cells_within_a_jump / static_cast<float>(4 * lanes.words)),
                                       static_cast<float>(lanes.count - 1));
-    const bool concludes = static_cast<bool>(exchange.beliefs);
     gpu.dispatch({
-        .label = concludes ? "beliefs" : "messages",
+        .label = exchange.outgoing ? "messages" : "beliefs",
         .shader = "stereo/belief.comp",
         .defines = {{"LANES", lanes.count},
                     {"WORDS", lanes.words},
                     {"FINEST", exchange.level == 0},
-                    {"CONCLUDE", concludes},
+                    {"SEND", static_cast<bool>(exchange.outgoing)},
+                    {"CONCLUDE", static_cast<bool>(exchange.beliefs)},
                     {"FLOAT_MESSAGES", options.messages == BeliefPropagation::Messages::f32}},
         .resources = {reads("guide", guide), reads("Data", exchange.data),
                       reads("Incoming", exchange.incoming), writes("Outgoing", exchange.outgoing),
@@ -78,7 +79,7 @@ void run(gpu::Dispatcher& gpu, const BeliefPropagation& options, const VolumeSha
                       options.message_scale > 0 ? options.message_scale : largest_message_scale(options)},
                      {"gain", optimiser_unit}},
         .included_uniforms = {shape_at(finest, exchange.level).uniforms()},
-        .extent = {(concludes ? size.width : ceil_div(size.width, 2)) * lanes.count, size.height},
+        .extent = {ceil_div(size.width, 2) * lanes.count, size.height},
     });
 }
 
@@ -99,27 +100,36 @@ Volume optimise(gpu::Dispatcher& gpu, const BeliefPropagation& options, const Vo
     for (int level = 1; level < options.levels; ++level)
         coarse_data[level] = coarser_data(gpu, costs, level - 1, data_at(level - 1));
 
+    Volume beliefs(gpu, costs);
     gpu::BufferLease messages;
     for (int level = options.levels - 1; level >= 0; --level) {
-        const VolumeShape shape = shape_at(costs, level);
-        const auto level_timed = gpu.scope({"level", level, shape.size});
-        const gpu::BufferLease coarser = std::exchange(messages, gpu.buffer(message_bytes(options, shape)));
+        const auto level_timed = gpu.scope({"level", level, shape_at(costs, level).size});
+        const gpu::BufferLease coarser =
+            std::exchange(messages, gpu.buffer(message_bytes(options, costs, level)));
         // The first iteration reads the coarser level's messages in place, and the second overwrites what
         // seeding would have copied.
         run(gpu, options, costs, guide,
             {level, 0, data_at(level), coarser ? coarser : messages, coarser ? 1 : -1, messages});
-        for (int iteration = 1; iteration < options.iterations; ++iteration)
-            run(gpu, options, costs, guide, {level, iteration % 2, data_at(level), messages, 0, messages});
+        for (int iteration = 1; iteration < options.iterations; ++iteration) {
+            Exchange exchange{level, iteration % 2, data_at(level), messages, 0, messages};
+            // Those who send last have heard all that they will.
+            if (level == 0 && iteration == options.iterations - 1)
+                exchange.beliefs = beliefs.bytes;
+            run(gpu, options, costs, guide, exchange);
+        }
     }
-    Volume beliefs(gpu, costs);
-    run(gpu, options, costs, guide, {.data = costs.bytes, .incoming = messages, .beliefs = beliefs.bytes});
+    run(gpu, options, costs, guide,
+        {.parity = options.iterations % 2,
+         .data = costs.bytes,
+         .incoming = messages,
+         .beliefs = beliefs.bytes});
     return beliefs;
 }
 
 void add_footprint(Footprint& footprint, const BeliefPropagation& options, const VolumeShape& shape) {
     footprint.add_buffers(shape.cells());
     for (int level = 0; level < options.levels; ++level) {
-        footprint.add_buffers(message_bytes(options, shape_at(shape, level)));
+        footprint.add_buffers(message_bytes(options, shape, level));
         if (level > 0)
             footprint.add_buffers(shape_at(shape, level).cells() * sizeof(float));
     }

@@ -1,6 +1,6 @@
 #include "stereo/guided_filter.hpp"
 
-#include "stereo/sliding.hpp"
+#include "stereo/windows.hpp"
 
 namespace parallax::stereo {
 namespace {
@@ -13,11 +13,6 @@ using gpu::writes;
 constexpr std::size_t moment_bytes_per_point = 3 * sizeof(glm::ivec4);
 constexpr std::size_t guide_bytes_per_point = 4 * sizeof(glm::vec4);
 constexpr std::size_t model_bytes_per_cell = 8;
-
-/// Two passes move a third of the bytes that four do, but their work and registers grow with the window.
-bool is_narrow(const GuidedAggregation& guided) {
-    return guided.window <= 11;
-}
 
 gpu::BufferLease guide_statistics(gpu::Dispatcher& gpu, const GuidedAggregation& guided, const Area& area,
                                   const gl::TextureRef& guide) {
@@ -41,26 +36,23 @@ gpu::BufferLease guide_statistics(gpu::Dispatcher& gpu, const GuidedAggregation&
 void filter_in_narrow_window(gpu::Dispatcher& gpu, int window, const Volume& costs,
                              const gl::BufferRef& points, float gain) {
     const auto models = gpu.buffer(costs.cells() * model_bytes_per_cell);
-    const int words = costs.depth() / 4;
-    const int lanes = std::min(static_cast<int>(std::bit_ceil<unsigned>(words)), 16);
-    // The run and the segment of narrow_window.glsl.
-    const gpu::Extent extent{words, ceil_div(costs.size.width, 2), ceil_div(costs.size.height, 48)};
+    const NarrowWindow sliding(costs, 4);
     gpu.dispatch({
         .label = "fit",
         .shader = "stereo/guided_fit.comp",
-        .defines = {{"WINDOW", window}, {"LANES", lanes}},
+        .defines = {{"WINDOW", window}, {"LANES", sliding.lanes}},
         .resources = {reads("Guide", points), reads("Costs", costs.bytes), writes("Models", models)},
         .included_uniforms = {costs.uniforms()},
-        .extent = extent,
+        .extent = sliding.extent,
     });
     gpu.dispatch({
         .label = "apply",
         .shader = "stereo/guided_apply.comp",
-        .defines = {{"WINDOW", window}, {"LANES", lanes}},
+        .defines = {{"WINDOW", window}, {"LANES", sliding.lanes}},
         .resources = {reads("Guide", points), reads("Models", models), writes("Costs", costs.bytes)},
         .uniforms = {{"gain", gain}},
         .included_uniforms = {costs.uniforms()},
-        .extent = extent,
+        .extent = sliding.extent,
     });
 }
 
@@ -68,7 +60,7 @@ void filter_in_wide_window(gpu::Dispatcher& gpu, int window, const Volume& costs
                            float gain) {
     const auto slide = [&](const char* label, int step, Axis axis, const gl::BufferRef& source,
                            const gl::BufferRef& target) {
-        const Sliding sliding(costs, axis, step == 3 ? 4 : 2, window);
+        const WideWindow sliding(costs, axis, step == 3 ? 4 : 2, window);
         gpu.dispatch({
             .label = label,
             .shader = "stereo/guided_wide.comp",
@@ -94,7 +86,7 @@ Volume guided_filter(gpu::Dispatcher& gpu, const GuidedAggregation& guided, Volu
                      const gl::TextureRef& guide, float gain) {
     const auto timed = gpu.scope({"guided filter"});
     const auto points = guide_statistics(gpu, guided, costs, guide);
-    const auto filter = is_narrow(guided) ? filter_in_narrow_window : filter_in_wide_window;
+    const auto filter = NarrowWindow::holds(guided.window) ? filter_in_narrow_window : filter_in_wide_window;
     filter(gpu, guided.window, costs, points, gain);
     return costs;
 }
@@ -102,7 +94,7 @@ Volume guided_filter(gpu::Dispatcher& gpu, const GuidedAggregation& guided, Volu
 void add_guided_footprint(Footprint& footprint, const GuidedAggregation& guided, const VolumeShape& shape) {
     footprint.add_buffers(shape.size.area() * moment_bytes_per_point);
     footprint.add_buffers(shape.size.area() * guide_bytes_per_point);
-    footprint.add_buffers(shape.cells() * model_bytes_per_cell, is_narrow(guided) ? 1 : 2);
+    footprint.add_buffers(shape.cells() * model_bytes_per_cell, NarrowWindow::holds(guided.window) ? 1 : 2);
 }
 
 } // namespace parallax::stereo

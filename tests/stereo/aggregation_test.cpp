@@ -12,7 +12,7 @@ namespace {
 
 // The volume is a tile within the pictures.
 constexpr Size picture_size{90, 60};
-constexpr Size volume_size{71, 37};
+constexpr Size volume_size{71, 53};
 constexpr glm::ivec2 origin{11, 5};
 constexpr int minimum = -3;
 constexpr float gain = 0.75F;
@@ -101,25 +101,25 @@ void check_aggregation(const Aggregation& aggregation, const Cells& costs, const
 } // namespace
 
 TEST_CASE("the box filter is a window's mean") {
-    const int window = GENERATE(3, 7, 63);
+    const int window = GENERATE(3, 11, 13, 63);
     const Cells costs = random_cells(volume_size, window < 63 ? 21 : 2, 255);
     const Image picture = noise_picture(picture_size, 3, 1);
-    // It rounds after each axis.
-    check_aggregation(BoxAggregation{window}, costs, picture, picture, box_means(costs, window), 0.9);
+    // A wide one rounds after each axis.
+    check_aggregation(BoxAggregation{window}, costs, picture, picture, box_means(costs, window),
+                      window <= 11 ? 0.501 : 0.9);
 }
 
 TEST_CASE("the guided filter matches its definition, with a colour guide and with a grey one") {
     const GuidedAggregation guided{GENERATE(3, 11, 13), 3};
     const Image picture = GENERATE(wall(picture_size, 0).left, noise_picture(picture_size, 1, 1));
-    // Tall enough for a second segment.
-    const Cells costs = random_cells({23, 53}, 7, 255);
+    const Cells costs = random_cells({23, volume_size.height}, 7, 255);
     check_aggregation(guided, costs, picture, picture, guided_filter(guided, costs, picture), 1);
 }
 
 TEST_CASE("bilateral and adaptive weights match their definitions") {
     // Two workgroups of disparities, then batches with a spare tap, then the longest loop.
     const auto [window, count, height] =
-        GENERATE(table<int, int, int>({{5, 139, 9}, {19, 5, 9}, {63, 1, 2}}));
+        GENERATE(table<int, int, int>({{5, 203, 9}, {19, 5, 9}, {63, 1, 2}}));
     const Image left = noise_picture(picture_size, 3, 1, 80, 140);
     const Image right = noise_picture(picture_size, 3, 2, 80, 140);
     const Cells costs = random_cells({volume_size.width, height}, count, 255);

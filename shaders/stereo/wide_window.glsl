@@ -9,14 +9,16 @@ uniform int segment;
 
 void main() {
     int elements = depth / ELEMENT;
-    int line = int(gl_GlobalInvocationID.x) / elements;
     int element = int(gl_GlobalInvocationID.x) % elements;
-    if (line >= size[1 - AXIS])
+    // Its line and its segment, in the volume's order, so that what runs together lies together in memory.
+    ivec2 place = ivec2(int(gl_GlobalInvocationID.x) / elements, gl_GlobalInvocationID.y);
+    int line = place[1 - AXIS];
+    int first = place[AXIS] * segment;
+    if (line >= size[1 - AXIS] || first >= size[AXIS])
         return;
     const ivec2 along = ivec2(1 - AXIS, AXIS);
     ivec2 start = line * along.yx;
     int last = size[AXIS] - 1;
-    int first = int(gl_GlobalInvocationID.y) * segment;
 
     for (int i = first - radius - 1; i < first + radius; ++i)
         enter(start + clamp(i, 0, last) * along, element, 1);

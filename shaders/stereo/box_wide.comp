@@ -1,4 +1,4 @@
-// The mean of a volume along one axis.
+// The mean of a volume along one axis, in a time that does not depend on the window.
 // variant: AXIS=0
 // variant: AXIS=1
 #include "stereo/volume.glsl"
@@ -29,4 +29,4 @@ void emit(ivec2 position, int element) {
     means[volume_index(position, ELEMENT, element)] = words;
 }
 
-#include "stereo/sliding.glsl"
+#include "stereo/wide_window.glsl"
