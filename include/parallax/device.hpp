@@ -61,7 +61,7 @@ public:
     Texture create_texture(Size size, int channels, SampleType type);
     /// A new texture with the image's size, channels and type.
     Texture upload(const Image& image);
-    /// Into a texture of the image's size and channels.
+    /// Into a texture of the image's size and channels. Waits only if the GPU is several uploads behind.
     void upload(const Image& image, TextureView texture);
     /// Waits for the GPU. The Image has the texture's channels, and its type or the next wider one.
     Image download(TextureView texture);

@@ -85,7 +85,7 @@ class BenchmarkTest(CommandTest):
         self.assertEqual(set(ours), {"128x54", *costs})
         self.assertEqual(set(ours["240x135"]),
                          {"gpu_ms", "wall_ms", "round_trip_ms", "command_ms", "gpu_memory_bytes"})
-        self.assertRegex(ours["480x270"]["longest_dispatch"], r"\w / \w")
+        self.assertRegex(ours["480x270"]["longest_dispatch"], r"^pyramids$|^level \d.* / \w")
         self.assertEqual(set(rows["OpenCV DIS ultrafast"]["costs"]), {"128x54", "240x135"})
         tables = re.sub(" +", " ", Path("out/results.md").read_text())
         self.assertIn("| Other | FPGA | 48.0 (10000) | 648 (20000) | | **2.00** |", tables)

@@ -113,16 +113,22 @@ TEST_CASE("10,000 frames of changing size leak nothing") {
             return std::tuple{count_objects(), flow.gpu_memory_bytes() + stereo.gpu_memory_bytes()};
         };
         play_round();
-        const auto settled = play_round();
+        const auto [settled_objects, settled_bytes] = play_round();
         const double settled_memory = resident_mebibytes();
-        REQUIRE(std::get<0>(settled) > objects_of_host);
-        for (int round = 2; round < 10; ++round)
-            REQUIRE((play_round() == settled));
+        REQUIRE(settled_objects > objects_of_host);
+        // The buffers that uploads pass through are as many as the GPU has been behind, up to this.
+        constexpr int upload_backlog = 6;
+        for (int round = 2; round < 10; ++round) {
+            const auto [objects, bytes] = play_round();
+            REQUIRE(objects - settled_objects <= upload_backlog);
+            REQUIRE(bytes == settled_bytes);
+        }
         CHECK(resident_mebibytes() - settled_memory < 4);
     }
     CHECK(count_objects() == objects_of_host);
-    CHECK(fences_made.calls() == 400);
-    CHECK(fences_deleted.calls() == 400);
+    // One for each upload and download.
+    CHECK(fences_made.calls() == 10'400);
+    CHECK(fences_deleted.calls() == 10'400);
     CHECK(host.take_complaints() == nothing);
 }
 
