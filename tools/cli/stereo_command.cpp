@@ -124,7 +124,7 @@ void run_stereo(const Arguments& arguments) {
         stereo_of_pair(arguments, task, outputs);
 }
 
-void run_bench(const Arguments& arguments) {
+void run_stereo_bench(const Arguments& arguments) {
     const StereoOptions options = chosen_stereo_options(arguments);
     const RangeChoice range(arguments);
     Bench bench(arguments, "L", "R");
@@ -169,7 +169,7 @@ Command bench_stereo_command() {
             {bench_options("L", "R"), matching_options(), default_refinement_options(), device_options()},
             {"parallax bench stereo left.png right.png --size 1920x1080 --disparities 256 --json",
              "parallax bench stereo left.png right.png --method guided --timing"},
-            run_bench};
+            run_stereo_bench};
 }
 
 } // namespace parallax::tools
