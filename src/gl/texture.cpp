@@ -1,5 +1,6 @@
 #include "gl/texture.hpp"
 
+#include "gl/capabilities.hpp"
 #include "gl/memory_watch.hpp"
 
 #include <algorithm>
@@ -15,6 +16,11 @@ GLenum clear_format(GLuint texture) {
 } // namespace
 
 Texture::Texture(const Shape& shape) : shape_(shape) {
+    // Scratch with a margin can pass the limit when the images do not.
+    const int limit = get_integer(GL_MAX_TEXTURE_SIZE);
+    if (std::max(shape.size.width, shape.size.height) > limit)
+        refuse("these images and options need a ", shape.size, " texture, but this GPU's limit is ", limit,
+               " pixels a side; use smaller images");
     MemoryWatch watch;
     GLuint id = 0;
     glCreateTextures(shape.target(), 1, &id);

@@ -232,8 +232,11 @@ private:
             const auto is = [&](Error::Kind kind, const std::string& phrase) {
                 return error.kind() == kind && std::string(error.what()).find(phrase) != std::string::npos;
             };
-            expect(cause.empty() ? may_lack_memory_ && is(Error::Kind::out_of_memory, "memory limit")
-                                 : is(Error::Kind::invalid_argument, cause),
+            const Size size = targets_[0].shape.size;
+            const bool near_limit = std::max(size.width, size.height) > device_.info().max_texture_size - 64;
+            const bool too_large = (may_lack_memory_ && is(Error::Kind::out_of_memory, "memory limit")) ||
+                                   (near_limit && is(Error::Kind::invalid_argument, "pixels a side"));
+            expect(cause.empty() ? too_large : is(Error::Kind::invalid_argument, cause),
                    "refused for the wrong cause: ", error.what());
             return Outcome::refusal;
         }
