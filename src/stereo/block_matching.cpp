@@ -10,7 +10,7 @@ using gpu::writes;
 // A workgroup's share in block_match.comp.
 constexpr int rows = 15;
 constexpr int columns = 128;
-constexpr int run = 8;
+constexpr int run_length = 8;
 
 /// Whole tiles of rows with the window's margins, and a last texel whose four responses are all outside.
 Size response_size(const BlockMatcher& matcher, Size image) {
@@ -54,7 +54,7 @@ void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selec
                      {"uniqueness", selection.uniqueness},
                      {"subpixel", selection.subpixel}},
         .extent = pair.left.size,
-        .tile = {(columns - matcher.window + 1) / run * run, rows},
+        .tile = {(columns - matcher.window + 1) / run_length * run_length, rows},
         .operations = (20 + 2 * matcher.window) * range.count,
     });
 }
