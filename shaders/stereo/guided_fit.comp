@@ -1,5 +1,5 @@
 // The first half of the guided filter with a narrow window: fits a model to each cell's window.
-// variant: WINDOW=7 LANES=32
+// variant: WINDOW=7 LANES=16
 #define ELEMENT 4
 #include "stereo/guided.glsl"
 #include "stereo/narrow_window.glsl"

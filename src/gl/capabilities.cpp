@@ -3,9 +3,8 @@
 #include "core/fail.hpp"
 #include "gl/workarounds.hpp"
 
-#include <cstdlib>
-
 #include <algorithm>
+#include <cstdlib>
 
 namespace parallax::gl {
 namespace {

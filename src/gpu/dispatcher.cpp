@@ -11,8 +11,6 @@
 namespace parallax::gpu {
 namespace {
 
-// All that OpenGL 4.5 guarantees; holding every driver to it keeps passes portable.
-constexpr int max_groups_per_axis = 65535;
 constexpr Name slice_uniform = "first_group_row";
 
 Context& ready_for_dispatch(Context& context) {
@@ -84,6 +82,11 @@ void Dispatcher::dispatch(const Pass& pass) {
                         ceil_div(pass.extent.z, tile.z)};
     if (std::max({groups.x, groups.y, groups.z}) > max_groups_per_axis)
         fail(Error::Kind::internal, pass.shader.text, " needs more workgroups than OpenGL guarantees");
+
+    const auto takes_slices = [](const Parameter& parameter) { return parameter.hash == slice_uniform.hash; };
+    if (pass.operations > 0 && std::ranges::none_of(kernel.parameters, takes_slices))
+        fail(Error::Kind::internal, pass.shader.text,
+             " may be cut into slices, but does not use work_group()");
 
     gl::MemoryWatch watch(has_allocated());
     const int rows = ceil_div(groups.y, slice_count(pass, context_.operations_per_dispatch));

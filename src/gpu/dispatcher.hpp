@@ -10,6 +10,9 @@
 
 namespace parallax::gpu {
 
+/// All that OpenGL 4.5 guarantees; holding every driver to it keeps passes portable.
+inline constexpr int max_groups_per_axis = 65535;
+
 /// Lives on the stack for one run, which is one timing tree. It binds, places the barriers that the declared
 /// reads and writes need, and on leaving makes the results visible to any use and restores the host's state.
 class Dispatcher {

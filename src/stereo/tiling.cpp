@@ -21,10 +21,12 @@ struct Limits {
     int side;
 };
 
-// llvmpipe silently ends a shader's loops after 65,535 iterations in all, which bounds the length of a scan.
 int longest_side(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, int depth) {
+    // A wide window takes a workgroup for every 512 cells of a row.
     if (!capabilities.software || !std::holds_alternative<SemiGlobalMatching>(matcher.optimiser))
-        return capabilities.max_texture_size;
+        return std::min(capabilities.max_texture_size, gpu::max_groups_per_axis * 512 / depth);
+    // llvmpipe silently ends a shader's loops after 65,535 iterations in all, which bounds the length of a
+    // scan.
     constexpr int other_iterations_per_step = 24;
     return 65000 / (lanes_for(capabilities, depth).count + other_iterations_per_step);
 }

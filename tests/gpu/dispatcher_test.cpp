@@ -81,7 +81,8 @@ TEST_CASE("the pool frees only what is not leased, and can poison what it hands 
 TEST_CASE("a faulty pass is named, and leaves no timing behind") {
     Rig rig;
     rig.context.timer.set_detail(TimingDetail::passes);
-    const auto dispatch = [&](gpu::Name shader, std::initializer_list<gpu::Uniform> uniforms) {
+    const auto dispatch = [&](gpu::Name shader, std::initializer_list<gpu::Uniform> uniforms,
+                              int operations = 0) {
         gpu::Dispatcher gpu(rig.context, rig.pool, {"run"});
         gpu.dispatch(
             {.label = "faulty",
@@ -89,11 +90,13 @@ TEST_CASE("a faulty pass is named, and leaves no timing behind") {
              .defines = {{"STEP", 1}},
              .resources = {reads("source", rig.input.ref()), writes("target", gpu.texture(GL_R32F, {1, 1}))},
              .uniforms = uniforms,
-             .extent = 1});
+             .extent = 1,
+             .operations = operations});
     };
     device(); // Its debug callback lets compiler errors pass.
     CHECK_THROWS_WITH(dispatch("mirror.comp", {}), mentions("not given its gain"));
     CHECK_THROWS_WITH(dispatch("mirror.comp", {{"gain", 1}}), mentions("another type"));
+    CHECK_THROWS_WITH(dispatch("mirror.comp", {{"gain", 1.0F}}, 100), mentions("work_group"));
     CHECK_THROWS_WITH(dispatch("absent.comp", {}), mentions("absent.comp"));
     CHECK_THROWS_WITH(dispatch("broken.comp", {}),
                       mentions("2 = broken.comp") && (mentions(":4(") || mentions("(4)")));

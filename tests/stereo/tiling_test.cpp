@@ -1,6 +1,7 @@
 #include "gpu/context.hpp"
 #include "stereo/scenes.hpp"
 #include "stereo/tiling.hpp"
+#include "stereo/windows.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 
@@ -83,6 +84,15 @@ TEST_CASE("volumes past 4 GiB are planned within OpenGL's least limits, and tile
         CHECK(all_covered);
         CHECK(decided == ceil_div(size, matcher->stride).area());
     }
+}
+
+TEST_CASE("a row of cells never needs more workgroups than OpenGL guarantees") {
+    gl::Capabilities capabilities = gpu::Context::of(device(Path::core))->capabilities;
+    capabilities.max_storage_block_bytes = 2047 * mebibyte;
+    const stereo::Tiling tiling = stereo::plan_tiling(capabilities, {.aggregation = GuidedAggregation{13}},
+                                                      {0, 2048}, {16384, 2}, 4096 * mebibyte, 0);
+    const stereo::VolumeShape shape{tiling.tile(0).covered, {0, 2048}};
+    CHECK(stereo::WideWindow(shape, stereo::down_columns, 2, 13).extent.x <= 65535 * 256);
 }
 
 TEST_CASE("a scan as long as a texture can be is complete") {

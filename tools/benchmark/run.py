@@ -23,7 +23,8 @@ try:
     from workloads import workloads_of
 except ModuleNotFoundError as missing:
     sys.exit(f"benchmark: {sys.executable} has no {missing.name}; this needs numpy, cv2 and matplotlib "
-             "(on Debian and Ubuntu: apt install python3-opencv python3-matplotlib)")
+             "(on Debian and Ubuntu: apt install python3-opencv python3-matplotlib, "
+             "and start this with /usr/bin/python3)")
 
 PROJECT = Path(__file__).resolve().parents[2]
 TABLES, FIGURES, PLOT = "results.md", "results.json", "error-time.png"
