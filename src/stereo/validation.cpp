@@ -100,7 +100,7 @@ void check(const VolumeMatcher& matcher) {
     std::visit(check_choice, matcher.optimiser);
     require_range("the stride", matcher.stride, 1, 2);
     if (matcher.diagonal_pooling && matcher.stride == 1)
-        refuse("diagonal pooling needs a stride of 2; set it off, since the fast preset turns it on");
+        refuse("diagonal_pooling, which the fast preset turns on, must be off without a stride of 2");
     if (matcher.stride > 1 && std::holds_alternative<AdaptiveAggregation>(matcher.aggregation))
         refuse("adaptive support weights (asw) need a stride of 1, since they weigh the right image's pixels "
                "too");

@@ -67,6 +67,8 @@ class StereoTest(CommandTest):
                              (("--method", "bp", "--preset", "fast"), "--preset"),
                              (("--method", "bp", "--message-scale", 65535), "--message-scale"),
                              (("--method", "asw", "--stride", 2), "stride"),
+                             (("--preset", "fast", "--stride", 1), "--diagonal-pooling"),
+                             (("--median-window", 4), "--median-window"),
                              (("--disparities", 2049), "--disparities"),
                              (("--refine", "fill,blur"), "blur"),
                              (("--refine", "fill", "--median-window", 5), "--median-window"),
@@ -145,7 +147,8 @@ class EveryFlagTest(CommandTest):
 
     CHANGES = {
         ("--method", "sgm"): {
-            "--cost": "bt", "--aggregation": "box", "--optimiser": "none", "--stride": 1, "--diagonal-pooling": "on",
+            "--cost": "bt", "--aggregation": "box", "--optimiser": "none", "--stride": 1,
+            "--diagonal-pooling": "on",
             "--colour-limit": 3, "--gradient-limit": 9, "--gradient-share": 0.1, "--census-width": 3,
             "--census-height": 3, "--census-share": 0.2, "--step-penalty": 1, "--jump-penalty": 0.5,
             "--edge-contrast": 500, "--paths": 8, "--uniqueness": 0.9, "--subpixel": "off",

@@ -111,9 +111,9 @@ double vary(Dice& dice, VolumeMatcher& matcher) {
     add("optimiser", matcher.optimiser);
     const bool adaptive = std::holds_alternative<AdaptiveAggregation>(matcher.aggregation);
     dice.vary("stride", matcher.stride, 1, adaptive ? 1 : 2);
-    matcher.diagonal_pooling = dice.note("diagonal pooling", matcher.stride == 2 && dice.one_in(2));
+    matcher.diagonal_pooling = dice.note("diagonal_pooling", matcher.stride == 2 && dice.one_in(2));
     if (matcher.stride == 1)
-        dice.offer_value("diagonal pooling", matcher.diagonal_pooling, true);
+        dice.offer_value("diagonal_pooling", matcher.diagonal_pooling, true);
     return work / matcher.stride;
 }
 
