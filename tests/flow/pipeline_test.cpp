@@ -53,7 +53,7 @@ Pair moving_square() {
 
 TEST_CASE("a shift of 5.5 px is found, as well at odd sizes as at even ones") {
     const FlowOptions options(ANY_PRESET);
-    const Path path = GENERATE(Path::fastest, Path::core);
+    const Path path = GENERATE(from_range(distinct_paths()));
     const Size size = GENERATE(Size{128, 96}, Size{129, 97}, Size{127, 95});
     const FlowImages result = run(options, Pair(size, shift(5.5F, -2.25F)), {.backward = true}, path);
     CHECK(mean(end_point_errors(result.flow, shift(5.5F, -2.25F))) < 0.125F);

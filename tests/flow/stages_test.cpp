@@ -77,7 +77,7 @@ auto within(float tolerance) {
 } // namespace
 
 TEST_CASE("motion search and propagation match the reference") {
-    const Path path = GENERATE(Path::fastest, Path::core);
+    const Path path = GENERATE(from_range(distinct_paths()));
     // Sizes on both sides of the switch between wide and narrow teams, and patches that do not fill theirs.
     const auto [size, patch_size, stride] = GENERATE(table<Size, int, int>(
         {{{67, 45}, 8, 4}, {{163, 111}, 8, 4}, {{51, 37}, 4, 4}, {{59, 43}, 7, 3}, {{75, 53}, 16, 8}}));
@@ -97,7 +97,7 @@ TEST_CASE("motion search and propagation match the reference") {
 }
 
 TEST_CASE("the check and the affine fill match the reference, fused and apart") {
-    const Path path = GENERATE(Path::fastest, Path::core);
+    const Path path = GENERATE(from_range(distinct_paths()));
     const auto [size, samples, stops] =
         GENERATE(table<Size, int, int>({{{67, 45}, 64, 1}, {{301, 223}, 64, 1}, {{163, 111}, 100, 3}}));
     CAPTURE(path, size.width);

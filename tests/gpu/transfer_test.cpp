@@ -56,7 +56,8 @@ TEST_CASE("another thread may have a download only after the wait") {
                       mentions("no OpenGL context"));
     download.wait();
     const auto take = [](Download own) { return own.ready() ? own.image() : Image(); };
-    CHECK(std::async(std::launch::async, take, std::move(download)).get() == image);
+    const Image taken = std::async(std::launch::async, take, std::move(download)).get();
+    CHECK(taken == image);
 }
 
 TEST_CASE("staging memory is reused once it is idle, and outgrown blocks are freed") {

@@ -88,7 +88,7 @@ void check_aggregation(const Aggregation& aggregation, const Cells& costs, const
                        const Image& right, Cells expected, double tolerance) {
     for (double& value : expected.values)
         value = gain * std::clamp(value, 0.0, 255.0);
-    for (const Path path : {Path::fastest, Path::core}) {
+    for (const Path path : distinct_paths()) {
         Rig rig(path);
         const auto left_guide = rig.guide(left);
         const auto right_guide = rig.guide(right);

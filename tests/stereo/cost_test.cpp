@@ -82,7 +82,7 @@ void check_costs(const VolumeMatcher& matcher, int channels, Size size, const st
         }
     });
 
-    for (const Path path : {Path::fastest, Path::core}) {
+    for (const Path path : distinct_paths()) {
         Rig rig(path);
         const stereo::Volume volume = stereo::compute_costs(
             rig.gpu, matcher, {rig.picture(left), rig.picture(right)}, shape, stereo::full_unit);

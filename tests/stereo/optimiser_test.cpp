@@ -126,7 +126,7 @@ TEST_CASE("every path of semi-global matching equals the recurrence") {
     const SemiGlobalMatching sgm{{0.5F, 5, 12}, count == 128 ? 4 : 8};
     const Cells costs = random_cells(size, count, static_cast<int>(stereo::optimiser_unit));
     const Image picture = noise_picture({size.width + 4, size.height + 3}, 3, 1, 100, 108);
-    for (const Path path : {Path::fastest, Path::core}) {
+    for (const Path path : distinct_paths()) {
         Rig rig(path);
         const stereo::Volume paths =
             stereo::optimise(rig.gpu, sgm, rig.upload({costs}, 0, origin), rig.guide(picture));
@@ -153,7 +153,7 @@ TEST_CASE("belief propagation equals plain message passing") {
         cost = cost < 5 ? cost : 128 + std::floor(cost / 2);
     const Image picture = noise_picture({size.width + 4, size.height + 3}, 3, 1, 100, 120);
     const Cells expected = beliefs(bp, costs, picture);
-    for (const Path path : {Path::fastest, Path::core}) {
+    for (const Path path : distinct_paths()) {
         Rig rig(path);
         const stereo::Volume result =
             stereo::optimise(rig.gpu, bp, rig.upload({costs}, 0, origin), rig.guide(picture));

@@ -93,7 +93,7 @@ TEST_CASE("the plane fit equals one made by sorting and normal equations") {
     const Image picture = noise_picture(extent, 3, 1, 100, 130);
     const PlaneFit fit{.radius = 11, .colour_sigma = 9, .tolerance = 0.8F};
 
-    Rig rig(GENERATE(Path::fastest, Path::core));
+    Rig rig(GENERATE(from_range(distinct_paths())));
     const auto result = rig.gpu.texture(GL_R32F, extent);
     stereo::fit_planes(rig.gpu, fit, {rig.picture(map), result}, rig.guide(picture), rig.picture(matched), 1,
                        {0, 64});

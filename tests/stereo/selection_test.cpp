@@ -116,7 +116,7 @@ TEST_CASE("selection finds winners, margins and the right image's winners") {
         return map_of(size, [&](int x, int y) { return judge(rule, sums, minimum, x, y).*member; });
     };
 
-    for (const Path path : {Path::fastest, Path::core}) {
+    for (const Path path : distinct_paths()) {
         Rig rig(path);
         const Targets targets(rig, size);
         const stereo::Volume costs = rig.upload(volume, minimum);
@@ -152,7 +152,7 @@ TEST_CASE("block matching equals plain sums over windows") {
             return verdict.disparity;
         });
 
-    for (const Path path : {Path::fastest, Path::core}) {
+    for (const Path path : distinct_paths()) {
         Rig rig(path);
         const Targets targets(rig, size);
         stereo::match_blocks(rig.gpu, matcher, selection, range, {rig.picture(left), rig.picture(right)},

@@ -44,4 +44,11 @@ Device& device(Path path) {
     return path == Path::core ? *core : *fastest;
 }
 
+std::vector<Path> distinct_paths() {
+    const gl::Capabilities& offered = gpu::Context::of(device())->capabilities;
+    if (offered.subgroup_size > 0 || offered.packed_halves)
+        return {Path::fastest, Path::core};
+    return {Path::fastest};
+}
+
 } // namespace parallax::test
