@@ -150,10 +150,10 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
                 made = target.download(device);
             }
             job.emit(number, [made, video_white](const Arguments& files, bool for_video) {
-                const Image picture = made();
+                Image picture = made();
                 if (files.has("--output"))
                     io::write_picture(files.text("--output"), picture);
-                return for_video ? at_full_range(picture, video_white) : Image();
+                return for_video ? at_full_range(std::move(picture), video_white) : Image();
             });
         }
     });
