@@ -18,7 +18,6 @@ public:
     Frames(const Frames&) = delete;
     Frames& operator=(const Frames&) = delete;
 
-    Size size() const { return shapes_[0].size; }
     /// Whether all samples lie between black and white.
     bool tame() const { return content_ != Content::wild; }
     gl::Texture operator[](int frame) const;
