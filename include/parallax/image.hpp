@@ -13,6 +13,7 @@
 #include <limits>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace parallax {
@@ -40,6 +41,18 @@ public:
     Image() = default;
     /// Filled with zeros.
     Image(Size size, int channels, SampleType type);
+    Image(const Image& other) = default;
+    Image& operator=(const Image& other) = default;
+    /// A move leaves `other` equal to `Image()`.
+    Image(Image&& other) noexcept { *this = std::move(other); }
+    Image& operator=(Image&& other) noexcept {
+        size_ = std::exchange(other.size_, {});
+        channels_ = std::exchange(other.channels_, 0);
+        type_ = std::exchange(other.type_, SampleType::u8);
+        bytes_ = std::exchange(other.bytes_, {});
+        return *this;
+    }
+    ~Image() = default;
 
     bool empty() const { return bytes_.empty(); }
     Size size() const { return size_; }

@@ -20,6 +20,17 @@ Image pattern(Size size, int channels, SampleType type, std::size_t seed = 0) {
 
 } // namespace
 
+TEST_CASE("an image that has been moved from is an empty one") {
+    const Image original = pattern({5, 3}, 2, SampleType::f32);
+    Image first = original;
+    Image second = std::move(first);
+    CHECK(first == Image()); // NOLINT(bugprone-use-after-move)
+    first = std::move(second);
+    CHECK(second == Image()); // NOLINT(bugprone-use-after-move)
+    std::swap(first, first);
+    CHECK(first == original);
+}
+
 TEST_CASE("images survive the round trip through a texture") {
     const Image image =
         pattern({33, 7}, GENERATE(1, 2, 3, 4), GENERATE(SampleType::u8, SampleType::u16, SampleType::f32));
