@@ -3,8 +3,10 @@
 
 #include <parallax/export.hpp>
 
+#include <cstddef>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace parallax {
 
@@ -20,11 +22,23 @@ public:
     };
 
     Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+    /// Refuses an option. The message is `name`, a space and `complaint`.
+    Error(std::string key, const std::string& name, const std::string& complaint)
+        : std::runtime_error(name + ' ' + complaint), kind_(Kind::invalid_argument), key_(std::move(key)),
+          name_length_(name.size()) {}
 
     Kind kind() const noexcept { return kind_; }
+    /// The option at fault, as options.hpp spells it. Empty if the fault is not an option's.
+    const std::string& key() const noexcept { return key_; }
+    /// The message with a front end's own spelling of that option, such as "--patch-size".
+    std::string naming(const std::string& option) const {
+        return key_.empty() ? what() : option + (what() + name_length_);
+    }
 
 private:
     Kind kind_;
+    std::string key_;
+    std::size_t name_length_ = 0;
 };
 
 } // namespace parallax

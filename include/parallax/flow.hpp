@@ -29,7 +29,7 @@ struct PARALLAX_API FlowOptions {
     /// Down to this level both directions are matched, and patches that fail the forward-backward check are
     /// filled from their surroundings. 0 to 12, or `never`.
     int finest_checked_level = 0;
-    /// The largest motion to look for, in pixels; 0 means as large as the image allows.
+    /// The largest motion to look for, in pixels; 0 or `automatic` means as large as the image allows.
     float max_motion = 0;
 
     /// The side of a patch, 4 to 16. The finest level halves it, though not below 4 or the stride.
@@ -55,7 +55,7 @@ struct PARALLAX_API FlowOptions {
     float gradient_weight = 10;
     float smoothness_weight = 47;
 
-    /// Throws an Error that names the first member out of range.
+    /// Throws an Error that has the key of the first option out of range.
     void validate() const;
     friend bool operator==(const FlowOptions&, const FlowOptions&) = default;
 };

@@ -71,6 +71,13 @@ PARALLAX_API std::size_t write_disparity(const std::filesystem::path& path, cons
 PARALLAX_API void write_confidence(const std::filesystem::path& path, const Image& confidence);
 PARALLAX_API void write_text(const std::filesystem::path& path, std::string_view text);
 
+/// FlowOptions or StereoOptions as JSON, by the keys of options.hpp. Every option is written, so the file
+/// keeps its meaning when a release retunes a preset.
+template <class Options>
+PARALLAX_API void write_options(const std::filesystem::path& path, const Options& options);
+template <class Options>
+PARALLAX_API Options read_options(const std::filesystem::path& path);
+
 /// 8-bit RGB from the Middlebury wheel: hue is direction, and saturation is full at `full_motion` pixels,
 /// by default the motion that 99 % of the pixels stay within. Unknown is black.
 PARALLAX_API Image colour_flow(const Image& flow, std::optional<float> full_motion = std::nullopt);

@@ -34,14 +34,22 @@ struct PARALLAX_API StereoOptions {
     /// `sgm` is the balanced preset.
     explicit StereoOptions(StereoMethod method);
 
+    /// For `memory_limit`.
+    static constexpr std::size_t automatic = 0;
+
     DisparityRange range;
     std::variant<VolumeMatcher, BlockMatcher> matcher;
     Selection selection;
     Refinement refinement;
-    /// The most scratch memory to hold, in bytes. A larger volume is worked in overlapping bands.
+    /// The most scratch memory to hold, in bytes, or `automatic`. A larger volume is worked in overlapping
+    /// bands.
     std::size_t memory_limit = std::size_t{4} << 30;
+    /// The engine surveys the pair and replaces `range`. A StereoPipeline never waits, so it refuses this.
+    bool automatic_range = false;
+    /// With `automatic_range`: `range.minimum` stays, and only the count is found.
+    bool keep_minimum = false;
 
-    /// Throws an Error that names the first member out of range.
+    /// Throws an Error that has the key of the first option out of range.
     void validate() const;
     friend bool operator==(const StereoOptions&, const StereoOptions&) = default;
 };

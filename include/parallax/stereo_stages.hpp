@@ -65,7 +65,7 @@ struct BoxAggregation {
 /// The guided filter, with the left image's colours as its guide.
 struct GuidedAggregation {
     int window = 7;
-    /// Colours that vary by less are smoothed over: the root of the filter's epsilon. 1 to 255.
+    /// Colours that vary by less are smoothed over: the root of the filter's epsilon. 0.5 to 1000.
     float colour_sigma = 6;
     friend bool operator==(const GuidedAggregation&, const GuidedAggregation&) = default;
 };

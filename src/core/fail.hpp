@@ -35,6 +35,12 @@ template <class... Parts>
     fail(Error::Kind::invalid_argument, parts...);
 }
 
+/// Fails for the option with this key, which the parts follow in the message.
+template <class... Parts>
+[[noreturn]] void refuse_option(std::string_view key, const Parts&... parts) {
+    throw Error(std::string(key), std::string(key), concat(parts...));
+}
+
 /// Refuses NaN too.
 template <class T>
 void require_range(std::string_view name, T value, T low, T high) {

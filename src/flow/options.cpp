@@ -38,7 +38,8 @@ void FlowOptions::validate() const {
     }
     if (finest_checked_level != never)
         require_range("the finest checked level", finest_checked_level, 0, max_level);
-    require_range("the largest motion", max_motion, 0.0F, 16384.0F);
+    if (max_motion != automatic)
+        require_range("the largest motion", max_motion, 0.0F, 16384.0F);
     require_range("the patch size", patch_size, 4, 16);
     require_range("the patch stride", patch_stride, 2, 16);
     if (patch_stride > patch_size)

@@ -14,6 +14,14 @@ stereo::Pair inspect_pair(TextureView left, TextureView right) {
     return pair;
 }
 
+void require_runnable(const StereoOptions& options) {
+    options.validate();
+    if (options.automatic_range)
+        refuse_option("disparities",
+                      "cannot be automatic in a StereoPipeline, which never waits for the GPU; "
+                      "take the range from its survey()");
+}
+
 } // namespace
 
 struct StereoPipeline::State {
@@ -40,7 +48,7 @@ struct StereoPipeline::State {
 
 StereoPipeline::StereoPipeline(Device& device, const StereoOptions& options)
     : state_(std::make_unique<State>(State{device, options})) {
-    options.validate();
+    require_runnable(options);
     gpu::require_current(device);
 }
 
@@ -60,7 +68,7 @@ const StereoOptions& StereoPipeline::options() const {
 
 void StereoPipeline::set_options(const StereoOptions& options) {
     gpu::require_current(state().device);
-    options.validate();
+    require_runnable(options);
     if (options != state().options)
         state().pool.release();
     state().options = options;

@@ -20,7 +20,8 @@ constexpr std::size_t least_memory = std::size_t{12} << 20;
 /// Strict: a wrong match would widen the range, while a missing one is made up for by the margin.
 StereoOptions coarse_options(int width, std::size_t memory_limit) {
     StereoOptions options;
-    options.memory_limit = std::max(memory_limit, least_memory);
+    options.memory_limit =
+        memory_limit == StereoOptions::automatic ? memory_limit : std::max(memory_limit, least_memory);
     options.range = {-width / 2, width / 2 + ceil_div(3 * width, 4)};
     options.matcher =
         VolumeMatcher{.cost = CensusCost{{5, 5}}, .optimiser = SemiGlobalMatching{{0.4F, 3, 30}, 4}};

@@ -57,7 +57,7 @@ void check(const BoxAggregation& box) {
 
 void check(const GuidedAggregation& guided) {
     require_window("the window", guided.window, 3, 63);
-    require_level("colour_sigma", guided.colour_sigma);
+    require_sigma("colour_sigma", guided.colour_sigma);
 }
 
 template <class Support>

@@ -61,7 +61,7 @@ double vary(Dice& dice, BoxAggregation& box) {
 
 double vary(Dice& dice, GuidedAggregation& guided) {
     dice.vary_window("window", guided.window, 3, 63);
-    dice.vary("colour_sigma", guided.colour_sigma, 1.0F, 255.0F);
+    dice.vary("colour_sigma", guided.colour_sigma, 0.5F, 1000.0F);
     return 8 * guided.window;
 }
 
