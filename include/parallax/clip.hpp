@@ -5,6 +5,7 @@
 // needed. Units, row order and errors: as io.hpp. Frames count from 0.
 #pragma once
 
+#include <parallax/frame.hpp>
 #include <parallax/io.hpp>
 
 #include <functional>
@@ -36,12 +37,20 @@ struct VideoFormat {
     int transfer = 2;
 };
 
+/// A view for the engine, and what keeps its memory alive.
+struct LoadedFrame {
+    FrameView view;
+    std::shared_ptr<const void> memory;
+};
+
 /// A frame that has been found, but whose pixels have cost nothing yet.
 struct Frame {
     /// For messages: its file, or "frame 12 of clip.mp4".
     std::string name;
     /// As `read_picture`. It may outlive the reader.
     std::function<Image()> decode;
+    /// The same, but a video's planes stay as they are stored, for the GPU to convert.
+    std::function<LoadedFrame()> load;
 };
 
 /// `name` with a number in place of its %d or %06d, and % in place of %%. Nothing unless it has just one.

@@ -1,0 +1,42 @@
+// What the engine noticed about its input. Plain values, safe on any thread.
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace parallax {
+
+struct Finding {
+    /// Each with the names of its numbers. Disparities and row errors are in pixels; shares run from 0 to 1.
+    enum class Code {
+        /// The samples fill only a part of their format's range: first_white, second_white.
+        stretched,
+        /// The two frames look unrelated.
+        cut,
+        /// The disparities that were chosen: minimum, count.
+        range_found,
+        /// A part of the scene lies beyond the range: share, and the minimum and count that would hold it.
+        out_of_range,
+        /// The disparities are negative: share.
+        swapped,
+        /// The pair may be featureless or unrelated: share.
+        few_matches,
+        /// The rows do not line up as they are matched: row_error.
+        unrectified,
+        /// The rig was not applied, since the rows line up without it: row_error.
+        already_rectified,
+        /// Depth rests on a rectification that the pictures may not have had: focal_length.
+        assumed_rectification,
+        /// The GPU was short of memory, so a rerun may use other bands: memory_limit, in bytes.
+        low_memory,
+    };
+
+    Code code = Code::stretched;
+    /// Whether the result may be wrong because of it. Otherwise it only says what was done.
+    bool warning = false;
+    /// One sentence, without a capital or a full stop, that names no flag or keyword.
+    std::string text;
+    std::map<std::string, double> numbers;
+};
+
+} // namespace parallax

@@ -1,0 +1,91 @@
+// Clips through the engine: submit frames, and collect the results in the same order.
+//
+// `submit` returns as soon as the frame has been taken, and first waits if EngineOptions::frames_in_flight
+// are unfinished. `collect` waits for the oldest result. If that one failed, as for a bad view or a change of
+// size, `collect` throws its Error in its place, and the stream goes on. Results have the same bits as the
+// Engine's single calls give.
+//
+// Ownership: each stream owns its scratch memory and is move-only; destroying it abandons its results.
+// Threading: any thread; one may submit while another collects.
+#pragma once
+
+#include <parallax/engine.hpp>
+
+namespace parallax {
+
+/// Each frame but the first gives the flow from the one before, and a finding if there is a cut between them.
+class PARALLAX_API FlowStream {
+public:
+    /// With `warm_start`, each flow starts from the one before, except after a cut.
+    explicit FlowStream(const Engine& engine, const FlowOptions& options = FlowOptions(),
+                        const FlowOutputs& outputs = {}, bool warm_start = false);
+    FlowStream(FlowStream&& other) noexcept;
+    FlowStream& operator=(FlowStream&& other) noexcept;
+    ~FlowStream();
+
+    /// `into` is for the flow that ends at this frame.
+    void submit(const FrameView& frame, const FlowMaps<Destination>& into = {});
+    /// The next frame is a first one again. Results that are pending stay so.
+    void restart();
+
+    /// The results that have not been collected, finished or not.
+    std::size_t pending() const;
+    /// Nothing if none is pending.
+    std::optional<FlowResult> collect();
+
+private:
+    struct State;
+    State& state() const;
+    std::unique_ptr<State> state_;
+};
+
+/// The cameras are judged by the first pair: only its result has findings about them and about the range, and
+/// it decides whether all are warped. An automatic range follows each pair.
+class PARALLAX_API StereoStream {
+public:
+    explicit StereoStream(const Engine& engine, const StereoOptions& options = StereoOptions(),
+                          const StereoOutputs& outputs = {},
+                          const std::optional<StereoCameras>& cameras = {});
+    StereoStream(StereoStream&& other) noexcept;
+    StereoStream& operator=(StereoStream&& other) noexcept;
+    ~StereoStream();
+
+    void submit(const StereoPair& pair);
+
+    std::size_t pending() const;
+    std::optional<StereoResult> collect();
+
+private:
+    struct State;
+    State& state() const;
+    std::unique_ptr<State> state_;
+};
+
+/// Holds the last four frames, and gives a result for each call of `render`.
+class PARALLAX_API InterpolationStream {
+public:
+    /// With `curved`, motion follows a curve through the frames before and after an interval, where they are
+    /// held; so submit one frame ahead. A single call cannot do that.
+    explicit InterpolationStream(const Engine& engine, const FlowOptions& options = FlowOptions(),
+                                 const InterpolationOutputs& outputs = {}, bool curved = false);
+    InterpolationStream(InterpolationStream&& other) noexcept;
+    InterpolationStream& operator=(InterpolationStream&& other) noexcept;
+    ~InterpolationStream();
+
+    void submit(const FrameView& frame);
+    /// Queues the picture at `share`, from 0 to 1, of the way from frame number `frame` to the next. Refuses
+    /// at once unless both are held.
+    void render(std::size_t frame, double share, const Destination& into = {});
+    /// Forgets the frames, and numbers them from 0 again. Results that are pending stay so.
+    void restart();
+
+    std::size_t pending() const;
+    std::optional<InterpolationResult> collect();
+
+private:
+    struct State;
+    State& state() const;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace parallax
