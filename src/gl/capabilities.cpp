@@ -13,7 +13,6 @@ namespace {
 constexpr GLenum subgroup_size = 0x9532;
 constexpr GLenum subgroup_stages = 0x9533;
 constexpr GLenum subgroup_features = 0x9534;
-constexpr GLint basic_vote_arithmetic_ballot_and_shuffles = 0x3f;
 
 // The only width that the fast paths have been tested with.
 constexpr int fast_path_subgroup_size = 32;
@@ -26,12 +25,16 @@ std::string get_string(GLenum name) {
     return text ? reinterpret_cast<const char*>(text) : "";
 }
 
-bool has_fast_path_subgroups() {
-    constexpr GLint needed = basic_vote_arithmetic_ballot_and_shuffles;
-    return epoxy_has_gl_extension("GL_KHR_shader_subgroup") &&
-           (get_integer(subgroup_stages) & GL_COMPUTE_SHADER_BIT) != 0 &&
-           (get_integer(subgroup_features) & needed) == needed &&
-           get_integer(subgroup_size) == fast_path_subgroup_size;
+SubgroupReport query_subgroups(std::string_view vendor) {
+    SubgroupReport report{.vendor = vendor};
+    if (epoxy_has_gl_extension("GL_KHR_shader_subgroup") &&
+        (get_integer(subgroup_stages) & GL_COMPUTE_SHADER_BIT) != 0) {
+        report.size = get_integer(subgroup_size);
+        report.features = get_integer(subgroup_features);
+    }
+    if (epoxy_has_gl_extension("GL_NV_shader_thread_group"))
+        report.warp_size = get_integer(GL_WARP_SIZE_NV);
+    return report;
 }
 
 bool environment_wants_core() {
@@ -43,6 +46,17 @@ bool environment_wants_core() {
 }
 
 } // namespace
+
+// GL_SUBGROUP_SIZE_KHR is only an upper bound in practice: Mesa reports 32 for Intel, and then compiles each
+// shader 8, 16 or 32 wide, so no probe shader can tell either. Only NVIDIA's warps have one width. The vendor
+// alone would not do, since Mesa can be set to give any.
+int usable_subgroup_size(const SubgroupReport& report) {
+    constexpr GLint needed = SubgroupReport::basic_vote_arithmetic_ballot_and_shuffles;
+    const bool width_is_fixed = report.vendor == "NVIDIA Corporation" && report.warp_size == report.size;
+    const bool usable =
+        width_is_fixed && report.size == fast_path_subgroup_size && (report.features & needed) == needed;
+    return usable ? report.size : 0;
+}
 
 void require_context() {
     if (!workaround::context_is_current())
@@ -76,7 +90,7 @@ Capabilities query_capabilities(const DeviceOptions& options) {
     result.max_storage_block_bytes = storage_block_bytes;
     result.max_texture_size = std::min(get_integer(GL_MAX_TEXTURE_SIZE), largest_side);
     result.max_shared_memory_bytes = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
-    result.subgroup_size = has_fast_path_subgroups() ? fast_path_subgroup_size : 0;
+    result.subgroup_size = usable_subgroup_size(query_subgroups(result.vendor));
     result.packed_halves = epoxy_has_gl_extension("GL_NV_gpu_shader5");
     return result;
 }

@@ -14,6 +14,21 @@ struct Capabilities : DeviceInfo {
     bool packed_halves = false;
 };
 
+/// What a driver says of the subgroups of its compute shaders; 0 where it lacks the extension.
+struct SubgroupReport {
+    static constexpr GLint basic_vote_arithmetic_ballot_and_shuffles = 0x3f;
+
+    std::string_view vendor;
+    /// Of GL_KHR_shader_subgroup.
+    int size = 0;
+    GLint features = 0;
+    /// Of GL_NV_shader_thread_group.
+    int warp_size = 0;
+};
+
+/// The width for the fast paths, or 0 unless every shader is sure to run that wide.
+int usable_subgroup_size(const SubgroupReport& report);
+
 /// Throws unless a desktop OpenGL 4.5 context is current.
 Capabilities query_capabilities(const DeviceOptions& options);
 

@@ -1,1 +1,1 @@
-parallax_add_test(gpu SOURCES dispatcher_test.cpp slices_test.cpp transfer_test.cpp ../imaging/pyramid_test.cpp)
+parallax_add_test(gpu SOURCES capabilities_test.cpp dispatcher_test.cpp slices_test.cpp transfer_test.cpp ../imaging/pyramid_test.cpp)
