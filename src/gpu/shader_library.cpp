@@ -2,6 +2,8 @@
 
 #include "core/fail.hpp"
 
+#include <algorithm>
+
 namespace parallax::gpu {
 namespace {
 
@@ -21,6 +23,21 @@ Parameter::Kind kind_of(GLenum type) {
                    ? Parameter::Kind::image
                    : Parameter::Kind::value;
     }
+}
+
+// Drivers allow more, so a kernel that needs more would fail only on someone else's.
+void require_guaranteed_units(Name shader, std::span<const Parameter> parameters) {
+    constexpr int guaranteed_samplers = 16;
+    constexpr int guaranteed_images_and_storage_blocks = 8;
+    const auto count = [&](Parameter::Kind kind) {
+        return std::ranges::count(parameters, kind, &Parameter::kind);
+    };
+    if (count(Parameter::Kind::image) + count(Parameter::Kind::storage) >
+        guaranteed_images_and_storage_blocks)
+        fail(Error::Kind::internal, shader.text,
+             " has more images and storage blocks than OpenGL guarantees");
+    if (count(Parameter::Kind::sampler) > guaranteed_samplers)
+        fail(Error::Kind::internal, shader.text, " has more samplers than OpenGL guarantees");
 }
 
 std::uint64_t variant_key(Name shader, std::span<const Define> defines) {
@@ -58,6 +75,7 @@ const Kernel& ShaderLibrary::kernel(Name shader, std::span<const Define> defines
     const ShaderSource source = expand_shader(shader.text, defines, capabilities_, files_);
     gl::Program program({{GL_COMPUTE_SHADER, source.text}}, concat(shader.text, " (", source.legend, ")"));
     std::vector<Parameter> parameters = assign_parameters(program);
+    require_guaranteed_units(shader, parameters);
     std::array<GLint, 3> local{};
     glGetProgramiv(program.id(), GL_COMPUTE_WORK_GROUP_SIZE, local.data());
     Kernel built{std::move(program), std::move(parameters), {local[0], local[1], local[2]}};

@@ -11,7 +11,7 @@ using gpu::reads, gpu::writes;
 
 namespace {
 
-constexpr std::array<gpu::ShaderFile, 4> files{{
+constexpr std::array<gpu::ShaderFile, 5> files{{
     {"prelude.glsl", ""},
     {"step.glsl", "float step_from(float value) { return value + STEP; }\n"},
     {"mirror.comp", R"(#include "step.glsl"
@@ -22,6 +22,18 @@ layout(r32f) uniform writeonly image2D target;
 void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy), opposite = max(textureSize(source, 0) - 1 - at, 0);
     imageStore(target, at, vec4(gain * step_from(texelFetch(source, opposite, 0).r)));
+})"},
+    {"crowded.comp", R"(layout(local_size_x = 1) in;
+#define BLOCK(name) layout(std430) buffer name { float value_of_##name; };
+BLOCK(A) BLOCK(B) BLOCK(C) BLOCK(D) BLOCK(E) BLOCK(F) BLOCK(G) BLOCK(H)
+#if NINTH
+layout(r32f) uniform readonly image2D ninth;
+#endif
+void main() {
+    value_of_A = value_of_B + value_of_C + value_of_D + value_of_E + value_of_F + value_of_G + value_of_H;
+#if NINTH
+    value_of_B = imageLoad(ninth, ivec2(0)).r;
+#endif
 })"},
     {"broken.comp", "#include \"step.glsl\"\n\n\nnonsense here;\n"},
 }};
@@ -101,6 +113,15 @@ TEST_CASE("a faulty pass is named, and leaves no timing behind") {
     CHECK_THROWS_WITH(dispatch("broken.comp", {}),
                       mentions("2 = broken.comp") && (mentions(":4(") || mentions("(4)")));
     CHECK(rig.timings().empty());
+}
+
+TEST_CASE("no kernel may have more than eight images and storage blocks together") {
+    Rig rig;
+    const auto compile = [&](int ninth) {
+        return rig.context.shaders.kernel("crowded.comp", std::array{gpu::Define{"NINTH", ninth}}).parameters;
+    };
+    CHECK(compile(0).size() == 8);
+    CHECK_THROWS_WITH(compile(1), mentions("crowded.comp has more images and storage blocks"));
 }
 
 TEST_CASE("the timer records as much as it is asked to") {
