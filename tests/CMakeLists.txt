@@ -35,6 +35,22 @@ function(parallax_add_test name)
     target_link_libraries(test_${name} PRIVATE parallax_test_support ${ARG_LIBRARIES})
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+# The cases of test_PROGRAM with a hidden tag, which may call skip_unless.
+function(parallax_add_skippable_test program tag)
+    string(REPLACE - _ name ${program}_${tag})
+    add_test(NAME ${name} COMMAND test_${program} [${tag}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# Stands in for the tests named after `reason`, which cannot run on this machine, so that ctest lists them.
+function(parallax_skip_tests reason)
+    foreach(name IN LISTS ARGN)
+        add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+        set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+    endforeach()
+endfunction()
+
 add_subdirectory(gpu)
 add_subdirectory(flow)
 add_subdirectory(camera)

@@ -2,6 +2,7 @@
 #include "embedding/host.hpp"
 #include "embedding/snapshot.hpp"
 #include "support/catch.hpp"
+#include "support/skip.hpp"
 #include "support/spy.hpp"
 
 #include <parallax/video.hpp>
@@ -238,10 +239,7 @@ struct Shortage {
 // Not part of the whole program's run, since only llvmpipe without a sanitizer can bear the limit.
 TEST_CASE("a software renderer really runs out of memory", "[.address-space]") {
     Shortage shortage;
-    if (!shortage.device.info().software) {
-        WARN("Skipped: a GPU's memory is not in the address space");
-        return;
-    }
+    skip_unless(shortage.device.info().software, "a GPU's memory is not in the address space");
     const Pair pair = noise({8191, 4095});
     // Room for the images and the result, but not for the first scratch. So no pass runs while memory is
     // short, which llvmpipe's compiler would not survive.

@@ -5,3 +5,4 @@ find_package(TIFF REQUIRED)
 parallax_add_test(io
     SOURCES data_test.cpp pictures_test.cpp refusals_test.cpp calibration_test.cpp clip_test.cpp fixtures.cpp
     LIBRARIES parallax::io JPEG::JPEG PNG::PNG TIFF::TIFF)
+parallax_add_skippable_test(io reference-files)

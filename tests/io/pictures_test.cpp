@@ -1,5 +1,6 @@
 #include "io/fixtures.hpp"
 #include "support/catch.hpp"
+#include "support/skip.hpp"
 
 #include <parallax/io.hpp>
 
@@ -108,12 +109,9 @@ TEST_CASE("TIFF drops alpha and turns a negative round") {
           image_of({2, 1}, 1, Words{65535, 65500}));
 }
 
-TEST_CASE("the reference files, where they are at hand") {
+TEST_CASE("the reference files, where they are at hand", "[.reference-files]") {
     const std::filesystem::path formats = "../shared/data/formats";
-    if (!exists(formats)) {
-        WARN("skipped: there is no " << formats);
-        return;
-    }
+    skip_unless(exists(formats), "there is no " + formats.string());
     for (const auto& entry : std::filesystem::directory_iterator(formats / "pngsuite")) {
         const std::filesystem::path& path = entry.path();
         std::string name = path.filename();

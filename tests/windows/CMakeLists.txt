@@ -4,7 +4,7 @@ find_program(XVFB Xvfb)
 find_program(XDOTOOL xdotool)
 pkg_check_modules(window_hosts QUIET IMPORTED_TARGET sdl2 glfw3 glew)
 if(NOT XVFB OR NOT XDOTOOL OR NOT window_hosts_FOUND OR NOT TARGET parallax_view)
-    message(STATUS "The tests with windows are left out: tools/run-tests.sh installs what they need")
+    parallax_skip_tests("tools/run-tests.sh installs what the tests with windows need" windows_hosts windows_viewer)
     return()
 endif()
 
