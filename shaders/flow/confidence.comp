@@ -1,5 +1,5 @@
-// Confidence in the forward flow: low where the backward flow does not lead home (an occlusion or a mistake),
-// where the flow changes abruptly, and where the patches found nothing to hold on to.
+// Confidence in the forward flow: low where the backward flow does not cancel it (an occlusion or a mistake),
+// where the flow changes abruptly, and where the patches have no texture.
 #include "flow/level.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -22,13 +22,17 @@ vec2 flow_at(sampler2D flow, vec2 position) {
     return textureLod(flow, position / vec2(size), 0.0).xy;
 }
 
+// Of the 3x3 taps that measure the texture, in the finest level's pixels.
+const float tap_spacing = 3.0;
+
 // Patches can agree on sensor noise. Taps at pixel corners average most of it away, and leave the texture.
 float texture_strength(vec2 position) {
+    // Just over a half, so that every driver rounds a tie the same way.
     vec2 corner = floor(position * to_level + 0.501);
     float middle = source_at(corner);
     vec2 moments = vec2(0.0);
     for (int i = 0; i < 9; ++i) {
-        float value = source_at(corner + 3.0 * vec2(i % 3 - 1, i / 3 - 1)) - middle;
+        float value = source_at(corner + tap_spacing * vec2(i % 3 - 1, i / 3 - 1)) - middle;
         moments += vec2(value, value * value) / 9.0;
     }
     float ratio = (moments.y - moments.x * moments.x) / half_variance;
@@ -45,10 +49,11 @@ void main() {
     vec2 across = vec2(boundary_reach, 0.0), down = across.yx;
     float bend = length(flow_at(forward, position + across) + flow_at(forward, position - across) - 2.0 * flow) +
                  length(flow_at(forward, position + down) + flow_at(forward, position - down) - 2.0 * flow);
-    float doubt = (miss + boundary_weight * bend) / tolerance;
+    float error = (miss + boundary_weight * bend) / tolerance;
 
     float trust = textureLod(patches, vec3(position * to_patches, 0.0), 0.0).z;
-    float value = texture_strength(position) * trust * (1.0 + half_trust) / (trust + half_trust) / (1.0 + doubt * doubt);
+    float value =
+        texture_strength(position) * trust * (1.0 + half_trust) / (trust + half_trust) / (1.0 + error * error);
     bool lands = all(lessThanEqual(abs(landing - 0.5 * vec2(size)), 0.5 * vec2(size)));
     imageStore(confidence, ivec2(gl_GlobalInvocationID.xy), vec4(lands ? min(value, 1.0) : 0.0));
 }

@@ -3,7 +3,8 @@
 
 // flow::CheckTuning explains these.
 uniform float tolerance;
-uniform vec2 bend_tolerance;
+uniform float bend_tolerance;
+uniform float relative_bend;
 
 // The squared distance from a flow to the nearest way of continuing its neighbours' along one axis.
 float squared_bend(ivec2 cell, ivec2 axis, vec2 flow) {
@@ -23,7 +24,7 @@ vec4 checked_patch(ivec2 cell) {
     result.z *= in_frame(landing) ? 1.0 / (1.0 + (miss * miss) * (miss * miss)) : 0.0;
 
     // Two directions can make the same mistake, but then it seldom continues the surrounding flow.
-    float allowed = bend_tolerance.x + bend_tolerance.y * length(flow);
+    float allowed = bend_tolerance + relative_bend * length(flow);
     float bend = squared_bend(cell, ivec2(1, 0), flow) + squared_bend(cell, ivec2(0, 1), flow);
     result.z /= 1.0 + bend / (allowed * allowed);
     return result;

@@ -13,10 +13,16 @@ layout(local_size_x = 8 * TEAM) in;
 
 // flow::FillTuning explains these.
 uniform float least_trust;
-uniform vec2 spiral;
-uniform vec4 falloff;
-uniform vec2 outlier_falloff;
-uniform vec2 ridge;
+uniform float spiral_radius;
+uniform float radius_power;
+uniform float distance_falloff;
+uniform float contrast_falloff;
+uniform float obstacle_falloff;
+uniform float speed_falloff;
+uniform float first_outlier_falloff;
+uniform float outlier_falloff;
+uniform float prior_weight;
+uniform float slope_ridge;
 uniform int fits;
 uniform float max_motion;
 uniform float leaving_edge_awareness;
@@ -30,7 +36,7 @@ struct Model {
     mat2 slope;
 };
 
-// Each sample's offset and radius.
+// Each sample's offset (xy) and radius (z).
 shared vec4 spiral_points[share * TEAM];
 
 vec2 offsets[share];
@@ -41,9 +47,11 @@ vec4 read_patch(ivec2 cell) {
     return CHECKS != 0 ? checked_patch(cell) : patch_at(cell, direction());
 }
 
-// Differences count for more in the dark.
+// Differences count for more in the dark, down to this sum of two brightnesses in levels.
+const float dark_floor = 8.0;
+
 float contrast(float a, float b) {
-    return abs(a - b) * inversesqrt(abs(a + b) + 8.0);
+    return abs(a - b) * inversesqrt(abs(a + b) + dark_floor);
 }
 
 // A stand-in for geodesic distance: what lies between two patches and looks like neither is another object.
@@ -57,9 +65,9 @@ float obstacle(ivec2 cell, vec2 offset, float near_brightness, float far_brightn
     return sum / PATH_STOPS;
 }
 
-void draw_spiral() {
+void tabulate_spiral() {
     for (int index = int(gl_LocalInvocationIndex); index < share * TEAM; index += 8 * TEAM) {
-        float radius = 1.0 + spiral.x * pow((float(index) + 0.5) / SAMPLES, spiral.y);
+        float radius = 1.0 + spiral_radius * pow((float(index) + 0.5) / SAMPLES, radius_power);
         spiral_points[index] = vec4(spiral_offset(index, radius), radius, 0.0);
     }
     barrier();
@@ -76,9 +84,10 @@ void gather_samples(ivec2 cell, float brightness, float edge_awareness) {
 
         vec2 edges =
             vec2(contrast(neighbour.w, brightness), obstacle(cell, offsets[i], brightness, neighbour.w));
-        float affinity = exp2(-dot(falloff.xyz, vec3(radius, edge_awareness * edges)));
+        vec3 falloffs = vec3(distance_falloff, contrast_falloff, obstacle_falloff);
+        float affinity = exp2(-dot(falloffs, vec3(radius, edge_awareness * edges)));
         // What is occluded is usually background, and background usually moves less.
-        float slowness = 1.0 / (1.0 + falloff.w * length(neighbour.xy));
+        float slowness = 1.0 / (1.0 + speed_falloff * length(neighbour.xy));
         bool exists = all(bvec2(index < SAMPLES, inside(other, grid)));
         weights[i] = mix(0.0, neighbour.z * neighbour.z * affinity * slowness, exists);
     }
@@ -87,29 +96,31 @@ void gather_samples(ivec2 cell, float brightness, float edge_awareness) {
 // Weighted least squares, with the samples that contradict the previous model faded out: gently at first,
 // when that model is only the prior. With no usable sample it returns the prior.
 Model fit(Model previous, bool is_first, vec2 prior) {
+    // Weighted sums of (x, y, u, v), of (xx, xy, yy, 1) and of (xu, xv, yu, yv).
     vec4 first = vec4(0.0), second = vec4(0.0), mixed = vec4(0.0);
     for (int i = 0; i < share; ++i) {
         vec2 flow = flows[i] - prior;
         vec2 error = flows[i] - previous.origin - previous.slope * offsets[i];
-        float agreement = 1.0 / (1.0 + (is_first ? outlier_falloff.x : outlier_falloff.y) * dot(error, error));
+        float agreement = 1.0 / (1.0 + (is_first ? first_outlier_falloff : outlier_falloff) * dot(error, error));
         float weight = weights[i] * (is_first ? agreement : (agreement * agreement) * (agreement * agreement));
         first += weight * vec4(offsets[i], flow);
         second += weight * vec4(offsets[i].xxy * offsets[i].xyy, 1.0);
         mixed += weight * offsets[i].xxyy * flow.xyxy;
     }
     second = team_sum(second);
-    float normaliser = 1.0 / (second.w + ridge.x);
+    float normaliser = 1.0 / (second.w + prior_weight);
     first = team_sum(first) * normaliser;
     vec3 spread = second.xyz * normaliser - first.xxy * first.xyy;
     vec4 covariance = team_sum(mixed) * normaliser - first.xxyy * first.zwzw;
-    mat2 slope = mat2(covariance) * inverse(mat2(spread.x + ridge.y, spread.y, spread.y, spread.z + ridge.y));
+    mat2 slope =
+        mat2(covariance) * inverse(mat2(spread.x + slope_ridge, spread.y, spread.y, spread.z + slope_ridge));
     return Model(prior + first.zw - slope * first.xy, slope);
 }
 
 void main() {
     ivec2 cell = team_cell();
     vec4 own = read_patch(cell);
-    draw_spiral();
+    tabulate_spiral();
 
     if (any_team(own.z < least_trust)) {
         vec2 prior = coarser_flow(cell_centre(cell));

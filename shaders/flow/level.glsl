@@ -3,26 +3,28 @@
 #define FLOW_LEVEL_GLSL
 
 uniform sampler2DArray images;
-// Width, height and their reciprocals.
-uniform vec4 level_size;
-// The first image's layer, and the direction of the dispatch's first slice.
-uniform ivec2 orientation;
+uniform vec2 level_size;
+// 1 / level_size.
+uniform vec2 texel_size;
+// The layer that holds the first image, and the direction of the dispatch's first slice.
+uniform int first_layer;
+uniform int first_direction;
 
 // 0 is forward and 1 is backward; the source is the image that the flow starts from.
 int direction() {
-    return orientation.y + int(gl_WorkGroupID.z);
+    return first_direction + int(gl_WorkGroupID.z);
 }
 
 float source_at(vec2 position) {
-    return textureLod(images, vec3(position * level_size.zw, orientation.x ^ direction()), 0.0).r;
+    return textureLod(images, vec3(position * texel_size, first_layer ^ direction()), 0.0).r;
 }
 
 float target_at(vec2 position) {
-    return textureLod(images, vec3(position * level_size.zw, orientation.x ^ direction() ^ 1), 0.0).r;
+    return textureLod(images, vec3(position * texel_size, first_layer ^ direction() ^ 1), 0.0).r;
 }
 
 bool in_frame(vec2 position) {
-    vec2 middle = 0.5 * level_size.xy;
+    vec2 middle = 0.5 * level_size;
     return all(lessThanEqual(abs(position - middle), middle));
 }
 

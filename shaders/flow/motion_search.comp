@@ -6,10 +6,12 @@
 #if HAS_GUESS
 uniform sampler2D guess;
 uniform float guess_scale;
+// In pixels. Some files mark an unknown flow by a huge one.
+const float longest_guess = 1e6;
 
 vec2 guessed_flow() {
     vec2 flow = texelFetch(guess, min(ivec2(centre / guess_scale), textureSize(guess, 0) - 1), 0).xy;
-    bool known = is_finite(flow.x + flow.y) && length(flow) < 1e6;
+    bool known = is_finite(flow.x + flow.y) && length(flow) < longest_guess;
     return known ? flow * (direction() == 0 ? guess_scale : -guess_scale) : prior;
 }
 #endif

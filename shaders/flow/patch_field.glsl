@@ -8,12 +8,13 @@ uniform sampler2DArray patches;
 uniform sampler2DArray coarser_patches;
 uniform ivec2 grid;
 uniform int stride;
-// From this level's pixels to texture coordinates: in `patches` (xy) and in `coarser_patches` (zw).
-uniform vec4 to_fields;
+// From this level's pixels to texture coordinates in `patches` and in `coarser_patches`.
+uniform vec2 to_field;
+uniform vec2 to_coarser_field;
 
 // A level thinner than the stride has one row of cells, as thin as itself.
 vec2 cell_centre(ivec2 cell) {
-    return (vec2(cell) + 0.5) * min(vec2(stride), level_size.xy);
+    return (vec2(cell) + 0.5) * min(vec2(stride), level_size);
 }
 
 vec4 patch_at(ivec2 cell, int layer) {
@@ -25,11 +26,11 @@ vec4 patch_nearest(vec2 position, int layer) {
 }
 
 vec4 patches_around(vec2 position, int layer) {
-    return textureLod(patches, vec3(position * to_fields.xy, layer), 0.0);
+    return textureLod(patches, vec3(position * to_field, layer), 0.0);
 }
 
 vec2 coarser_flow(vec2 position) {
-    return 2.0 * textureLod(coarser_patches, vec3(position * to_fields.zw, direction()), 0.0).xy;
+    return 2.0 * textureLod(coarser_patches, vec3(position * to_coarser_field, direction()), 0.0).xy;
 }
 
 #endif

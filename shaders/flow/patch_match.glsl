@@ -11,11 +11,16 @@ layout(local_size_x = 8 * TEAM) in;
 #include "gpu/team.glsl"
 
 // flow::MatchTuning explains these.
-uniform vec2 support_falloff;
-uniform vec2 noise;
-uniform vec2 prior_penalty;
-uniform vec2 stretch;
-uniform vec2 descent;
+uniform float contrast_falloff;
+uniform float distance_falloff;
+uniform float noise_variance;
+uniform float texture_variance;
+uniform float prior_penalty;
+uniform float prior_limit;
+uniform float stretch_gain;
+uniform float stretch_limit;
+uniform float descent_gain;
+uniform float descent_damping;
 uniform float outside_cost;
 uniform float reach;
 uniform float distinct_distance;
@@ -29,6 +34,11 @@ layout(rgba32f) uniform writeonly image2DArray matched;
 
 const int share = (PATCH * PATCH + TEAM - 1) / TEAM;
 const ivec2 axes[4] = {ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)};
+// A share of the Hessian's trace. It keeps a perfectly straight edge invertible in single precision.
+const float relative_damping = 1e-4;
+// Shares of a patch's weight that lies in the frame: none of it and all of it, allowing for rounding.
+const float least_visible = 1e-3;
+const float wholly_visible = 0.999;
 
 ivec2 cell;
 vec2 centre;
@@ -67,7 +77,7 @@ vec2 minmod(vec2 a, vec2 b) {
 
 void locate_patch() {
     cell = team_cell();
-    ivec2 corner = max(min(cell * stride - (PATCH - stride) / 2, ivec2(level_size.xy) - PATCH), 0);
+    ivec2 corner = max(min(cell * stride - (PATCH - stride) / 2, ivec2(level_size) - PATCH), 0);
     centre = vec2(corner) + 0.5 * PATCH;
 
     prior = coarser_flow(centre);
@@ -79,7 +89,7 @@ void locate_patch() {
         bool has_ahead = centre[axis] + reach < level_size[axis];
         bool has_behind = centre[axis] > reach;
         vec2 change = has_ahead == has_behind ? minmod(ahead, behind) : has_ahead ? ahead : behind;
-        slope[axis] = clamp(change * (stretch.x / reach), -stretch.y, stretch.y);
+        slope[axis] = clamp(change * (stretch_gain / reach), -stretch_limit, stretch_limit);
     }
 }
 
@@ -90,7 +100,8 @@ void load_patch() {
         vec2 offset = offset_of(i);
         values[i] = source_at(centre + offset);
         gradients[i] = sobel(centre + offset);
-        vec2 remoteness = 1.0 + support_falloff * vec2(abs(values[i] - middle), dot(offset, offset));
+        vec2 remoteness =
+            1.0 + vec2(contrast_falloff, distance_falloff) * vec2(abs(values[i] - middle), dot(offset, offset));
         bool spare = PATCH * PATCH % TEAM != 0 && team_lane() + TEAM * i >= PATCH * PATCH;
         weights[i] = spare || !in_frame(centre + offset) ? 0.0 : 1.0 / (remoteness.x * remoteness.y);
         sums += weights[i] * vec4(1.0, values[i], gradients[i]);
@@ -107,8 +118,7 @@ void load_patch() {
     }
     moments = team_sum(moments);
     variance = moments.w;
-    // The relative part keeps a perfectly straight edge invertible in single precision.
-    float damping = descent.y + 1e-4 * (moments.x + moments.z);
+    float damping = descent_damping + relative_damping * (moments.x + moments.z);
     inverse_hessian = inverse(mat2(moments.x + damping, moments.y, moments.y, moments.z + damping));
 }
 
@@ -126,19 +136,19 @@ Match evaluate(vec2 flow) {
     }
     sums = team_sum(sums);
     float visible = sums.x;
-    vec3 means = sums.yzw / max(visible, 1e-3);
+    vec3 means = sums.yzw / max(visible, least_visible);
     float residual = max(means.y - means.x * means.x, 0.0);
-    float source_energy = variance + noise.x;
-    float target_energy = max(variance + 2.0 * means.z + residual, 0.0) + noise.x;
+    float source_energy = variance + noise_variance;
+    float target_energy = max(variance + 2.0 * means.z + residual, 0.0) + noise_variance;
 
     // One minus the correlation. Of a patch cut by the frame the contrast is unknown, so it is assumed equal.
-    float mismatch = visible > 0.999
+    float mismatch = visible > wholly_visible
                          ? max(1.0 - (source_energy + means.z) * inversesqrt(source_energy * target_energy), 0.0)
                          : residual / (source_energy + target_energy);
     float cost = mix(outside_cost, sqrt(mismatch), visible) +
-                 prior_penalty.x * min(distance(flow, prior), prior_penalty.y) +
+                 prior_penalty * min(distance(flow, prior), prior_limit) +
                  max(length(flow) - max_motion, 0.0);
-    float texture_strength = variance / (variance + noise.y);
+    float texture_strength = variance / (variance + texture_variance);
     return Match(flow, cost, means.x, visible * texture_strength / (1.0 + trust_falloff * mismatch));
 }
 
@@ -151,10 +161,10 @@ vec2 descend(Match start) {
             vec2 difference = difference_at(i, flow);
             steepest += difference.y * (difference.x - start.brightness_change) * gradients[i];
         }
-        flow -= descent.x * ((mat2(1.0) + slope) * (inverse_hessian * team_sum(steepest)));
+        flow -= descent_gain * ((mat2(1.0) + slope) * (inverse_hessian * team_sum(steepest)));
     }
-    bool ran_away = !(distance(flow, start.flow) < float(PATCH));
-    return ran_away ? start.flow : flow;
+    bool diverged = !(distance(flow, start.flow) < float(PATCH));
+    return diverged ? start.flow : flow;
 }
 
 // Another cell's flow, carried along the slope to this patch's centre.

@@ -8,7 +8,7 @@
 uniform float opacity;
 uniform int encoding;
 // The values, or lengths of motion, at the two ends of the colours.
-uniform vec2 range;
+uniform float range_low, range_high;
 uniform vec3 stops[64];
 uniform int stop_count;
 
@@ -31,10 +31,10 @@ vec3 colour_of(ivec2 texel) {
     // The wheel takes y as down. Its seam points right, where atan would tell 0 from -0.
     float down = texels_per_pixel.y < 0.0 ? motion.y : -motion.y;
     float turn = down == 0.0 ? (motion.x < 0.0 ? 0.5 : 0.0) : 0.5 + atan(-down, -motion.x) / radians(360.0);
-    return mix(vec3(255.0), ramp(turn), min(length(motion) / range.y, 1.0));
+    return mix(vec3(255.0), ramp(turn), min(length(motion) / range_high, 1.0));
 #else
     float value = texelFetch(source, texel, 0).x;
-    return is_finite(value) ? ramp((value - range.x) / (range.y - range.x)) : vec3(0.0);
+    return is_finite(value) ? ramp((value - range_low) / (range_high - range_low)) : vec3(0.0);
 #endif
 }
 
@@ -43,7 +43,8 @@ void main() {
     if (!inside(ivec2(floor(to_texture(gl_FragCoord.xy))), size))
         discard;
     // Enlarged texels stay sharp, and reduced ones are averaged so that they do not shimmer.
-    ivec2 taps = ivec2(clamp(ceil(abs(texels_per_pixel) - 0.01), 1.0, 4.0));
+    const float max_taps = 4.0, rounding_slack = 0.01;
+    ivec2 taps = ivec2(clamp(ceil(abs(texels_per_pixel) - rounding_slack), 1.0, max_taps));
     vec3 sum = vec3(0.0);
     for (int y = 0; y < taps.y; ++y)
         for (int x = 0; x < taps.x; ++x) {

@@ -21,6 +21,6 @@ void main() {
     position = vec2(gl_VertexID < 2 ? -margin : arrow_length + margin, gl_VertexID % 2 == 0 ? -margin : margin);
 
     vec2 pixel = to_framebuffer(vec2(texel) + 0.5) + position.x * along + position.y * vec2(-along.y, along.x);
-    vec2 clip = 2.0 * (pixel - viewport.xy) / viewport.zw - 1.0;
+    vec2 clip = 2.0 * (pixel - viewport_corner) / viewport_size - 1.0;
     gl_Position = vec4(is_finite(arrow_length) ? clip : vec2(2.0), 0.0, 1.0);
 }

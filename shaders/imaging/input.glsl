@@ -16,8 +16,9 @@ vec3 decode_colour(vec3 value, int encoding) {
         vec3 curved = 1.055 * pow(value, vec3(1.0 / 2.4)) - 0.055;
         return round(255.0 * mix(curved, 12.92 * value, lessThan(value, vec3(0.0031308))));
     }
-    // One NaN or infinity in a float picture would otherwise spread over the whole result.
-    return is_finite(value.r + value.g + value.b) ? 255.0 * clamp(value, -64.0, 256.0) : vec3(0.0);
+    // One NaN, infinity or huge value in a float picture would otherwise spread over the whole result.
+    const float darkest = -64.0, brightest = 256.0; // White is 1.
+    return is_finite(value.r + value.g + value.b) ? 255.0 * clamp(value, darkest, brightest) : vec3(0.0);
 }
 
 // The position must be inside the picture.

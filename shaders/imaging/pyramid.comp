@@ -8,7 +8,7 @@ layout(local_size_x = 32, local_size_y = 8) in;
 
 #if FROM_PICTURES
 uniform sampler2D picture0, picture1;
-uniform ivec2 encodings;
+uniform int encoding0, encoding1;
 #else
 uniform sampler2DArray base;
 #endif
@@ -36,7 +36,7 @@ mat4 read_picture(sampler2D picture, int encoding) {
 }
 
 mat4 read_base(int layer) {
-    return layer == 0 ? read_picture(picture0, encodings.x) : read_picture(picture1, encodings.y);
+    return layer == 0 ? read_picture(picture0, encoding0) : read_picture(picture1, encoding1);
 }
 #else
 mat4 read_base(int layer) {

@@ -1,6 +1,6 @@
 // Block matching without a volume. A workgroup has 128 columns of 15 rows, and takes 8 disparities a round:
 // first each invocation slides the window's height down one column, for 4 disparities in the bytes of a word;
-// then each slides its width along 8 pixels of a row, whose contests stay in its registers.
+// then each slides its width along 8 pixels of a row, whose rankings stay in its registers.
 // WIDE_SUMS is for windows whose sums can pass 16 bits.
 // variant: WINDOW=11 WIDE_SUMS=0 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
 // variant: WINDOW=51 WIDE_SUMS=1 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
@@ -108,9 +108,9 @@ void main() {
         }
     }
 
-    Contest contests[run];
+    Ranking rankings[run];
     for (int x = 0; x < run; ++x)
-        contests[x] = no_contest;
+        rankings[x] = empty_ranking;
     for (int first = 0; first < count; first += 8) {
         barrier();
         sum_column(column, word, ivec2(clamp(left_x - minimum - first - 4 * word, 0, last_x), corner.y));
@@ -122,7 +122,7 @@ void main() {
             add(sums, column_sums[row][first_column + x + WINDOW - 1], 1u);
             for (int d = 0; d < 8; ++d) {
                 uint index = mix(0x80000000u, uint(first + d), first + d < count);
-                consider(contests[x], (window_sum(sums, d) << index_bits) + index);
+                consider(rankings[x], (window_sum(sums, d) << index_bits) + index);
             }
             add(sums, column_sums[row][first_column + x], ~0u);
         }
@@ -131,12 +131,12 @@ void main() {
     for (int x = 0; x < run; ++x) {
         ivec2 position = corner + ivec2(first_column + x, row);
         if (has_run && inside(position, imageSize(disparities)) &&
-            conclude(contests[x], position, (textured >> x & 1u) != 0u)) {
+            store_disparity(rankings[x], position, (textured >> x & 1u) != 0u)) {
 #if RIGHT_KEYS
-            // Only winners compete for the right image's pixels.
-            ivec2 match = position - ivec2(minimum + int(contests[x].best & index_mask), 0);
+            // Only each left pixel's best key is offered to the right image's pixel.
+            ivec2 match = position - ivec2(minimum + int(rankings[x].best & index_mask), 0);
             if (inside(match, imageSize(right_keys)))
-                imageAtomicMin(right_keys, match, contests[x].best);
+                imageAtomicMin(right_keys, match, rankings[x].best);
 #endif
         }
     }

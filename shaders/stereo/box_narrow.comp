@@ -1,5 +1,5 @@
 // The mean of each cell's window, if that is narrow, in one pass.
-// variant: WINDOW=7 LANES=16
+// variant: WINDOW=7 LANES=16 RUN=2 SEGMENT=48
 #define ELEMENT 16
 #include "stereo/narrow_window.glsl"
 
@@ -26,7 +26,7 @@ void main() {
         add_row(y + radius);
         if (y < corner.y)
             continue;
-        for (int x = 0; x < run; ++x) {
+        for (int x = 0; x < RUN; ++x) {
             uvec4 words;
             for (int i = 0; i < 4; ++i)
                 words[i] = pack_low_bytes(gain * window_share * vec4(sums[x][i]) + rounding_offset);

@@ -1,5 +1,5 @@
-// The winner's margin over its rival, where the checks kept it, the image has something to match, and the
-// disparities around it agree.
+// The best disparity's margin over the second best, where the checks kept it, the image has something to
+// match, and the disparities around it agree.
 #include "stereo/guide.glsl"
 
 layout(local_size_x = 32, local_size_y = 8) in;
@@ -11,12 +11,20 @@ uniform sampler2D guide;
 uniform int stride;
 layout(r32f) uniform writeonly image2D confidence;
 
+// The neighbours that are read. Each adds up to 1 / taps to the agreement.
+const float taps = 12.0;
+// In pixels: the difference in disparity that halves what a neighbour adds.
+const float half_difference = 2.0;
+const float difference_falloff = taps / (half_difference * half_difference);
+// In levels: with less contrast than this, the confidence falls in proportion.
+const float full_contrast = 4.0;
+
 void main() {
     ivec2 position = ivec2(gl_GlobalInvocationID.xy);
     if (!inside(position, imageSize(confidence)))
         return;
     ivec2 point = position / stride;
-    // An optimiser can be sure of a featureless pixel, but only on its neighbours' word.
+    // An optimiser can give a featureless pixel a wide margin, from its neighbours' costs alone.
     int contrast = 0;
     float disparity = texelFetch(checked, point, 0).x;
     float agreement = 0.0;
@@ -27,8 +35,9 @@ void main() {
             ivec3 middle = guide_levels(guide, ivec2(point.x, other.y));
             contrast = max(contrast, largest_step(middle, guide_levels(guide, other)));
             float difference = texelFetch(checked, other, 0).x - disparity;
-            agreement += is_finite(difference) ? 1.0 / (12.0 + 3.0 * difference * difference) : 0.0;
+            agreement += is_finite(difference) ? 1.0 / (taps + difference_falloff * difference * difference) : 0.0;
         }
-    float value = texelFetch(margins, point, 0).x * min(float(contrast) / 4.0, 1.0) * agreement * agreement;
+    float texture_strength = min(float(contrast) / full_contrast, 1.0);
+    float value = texelFetch(margins, point, 0).x * texture_strength * agreement * agreement;
     imageStore(confidence, position, vec4(is_finite(disparity) ? min(value, 1.0) : 0.0));
 }

@@ -12,13 +12,18 @@ uniform int stride;
 uniform int minimum;
 layout(r32f) uniform writeonly image2D target;
 
+// In pixels. A map from elsewhere may hold anything, and larger values would overflow an int.
+const float max_disparity = 1e6;
+
 #if FROM_KEYS
 uniform usampler2D right_view;
+// In pixels.
+const int max_border = 4;
 
 bool agrees(float disparity, ivec2 match) {
     // Beside the right image's edge a winner's neighbours are cut off, which biases it, and the fill would
     // spread that over the whole band.
-    int border = min(4, int(abs(disparity))) / stride;
+    int border = min(max_border, int(abs(disparity))) / stride;
     if (min(match.x, textureSize(right_view, 0).x - 1 - match.x) < border)
         return false;
     // Keys have whole disparities.
@@ -40,7 +45,7 @@ void main() {
     if (!inside(position, size))
         return;
     float disparity = texelFetch(source, position, 0).x;
-    bool kept = is_finite(disparity) && abs(disparity) < 1e6;
+    bool kept = is_finite(disparity) && abs(disparity) < max_disparity;
     if (kept) {
         // As selection counts: the range's start and the index are each rounded down to whole points.
         int index = int(ceil(disparity - 0.5)) - minimum;

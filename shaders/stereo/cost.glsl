@@ -16,11 +16,16 @@ Feature unpack_feature(uvec4 words) {
     return Feature(words.xy, vec4(unpackHalf2x16(words.z), unpackHalf2x16(words.w)));
 }
 
-// Of 128 census bits, the summed channel differences (or the luma's), and the gradient.
-uniform vec4 term_weights;
-uniform vec2 term_limits;
+// The cost of 128 census bits.
+uniform float census_weight;
+// Of the summed channel differences, or of the luma's for INTERVAL: the cost of a level, and the most levels.
+uniform float colour_weight;
+uniform float colour_limit;
+// The same for the difference of the gradients.
+uniform float gradient_weight;
+uniform float gradient_limit;
 
-// Adding `offset` comes free.
+// Adding `offset` takes no extra instruction.
 float matching_cost(Feature left, Feature right, float offset) {
     float cost = offset;
 #if CENSUS_BITS > 0
@@ -29,18 +34,18 @@ float matching_cost(Feature left, Feature right, float offset) {
     bits += bitCount(left.census.y ^ right.census.y);
 #endif
     // 1 + bits / 128. A conversion would queue behind bitCount for the GPU's slowest unit.
-    float lifted = intBitsToFloat(0x3f800000 + (bits << 16));
-    cost = fma(lifted, term_weights.x, cost - term_weights.x);
+    float biased = intBitsToFloat(0x3f800000 + (bits << 16));
+    cost = fma(biased, census_weight, cost - census_weight);
 #endif
 #if COLOUR
     vec4 difference = abs(left.levels - right.levels);
-    cost += term_weights.y * min(difference.r + difference.g + difference.b, term_limits.x);
-    cost += term_weights.z * min(difference.w, term_limits.y);
+    cost += colour_weight * min(difference.r + difference.g + difference.b, colour_limit);
+    cost += gradient_weight * min(difference.w, gradient_limit);
 #endif
 #if INTERVAL
     float left_gap = max(left.levels.x - right.levels.z, right.levels.y - left.levels.x);
     float right_gap = max(right.levels.x - left.levels.z, left.levels.y - right.levels.x);
-    cost += term_weights.y * clamp(min(left_gap, right_gap), 0.0, term_limits.x);
+    cost += colour_weight * clamp(min(left_gap, right_gap), 0.0, colour_limit);
 #endif
     return cost;
 }

@@ -13,7 +13,8 @@ uniform int radius;
 uniform float edge;
 uniform float limit;
 // From the distance and the squared colour step to a weight's binary logarithm.
-uniform vec2 falloff;
+uniform float distance_falloff;
+uniform float colour_falloff;
 layout(r32f) uniform writeonly image2D target;
 
 float disparity_at(ivec2 position) {
@@ -38,7 +39,7 @@ float filtered(ivec2 position, float own) {
             if (!is_finite(disparity))
                 continue;
             int step = largest_step(colour, guide_levels(guide, position + ivec2(x, y)));
-            float weight = exp2(dot(falloff, vec2(length(vec2(x, y)), step * step)));
+            float weight = exp2(dot(vec2(distance_falloff, colour_falloff), vec2(length(vec2(x, y)), step * step)));
             own_cost += weight * min(abs(own - disparity), limit);
             costs += weight * min(abs(candidates - disparity), limit);
         }

@@ -22,7 +22,7 @@ const int area = span.x * span.y;
 const int rounds = (area + 255) / 256;
 
 shared float lumas[256 * rounds];
-// Blurred a little along the row, which quietens sensor noise and column patterns.
+// Blurred a little along the row, which reduces sensor noise and column patterns.
 shared float blurred[area];
 
 uvec2 census(int centre) {

@@ -1,10 +1,10 @@
-// What the passes of the guided filter (He, Sun, Tang) hand each other. Colours are centred on 128.
+// What the passes of the guided filter (He, Sun, Tang) share. Colours are centred on 128.
 #ifndef STEREO_GUIDED_GLSL
 #define STEREO_GUIDED_GLSL
 #include "stereo/volume.glsl"
 
 // A point's colour, and of its window the mean colour and the covariance as L D L^T. A grey guide makes that
-// matrix nearly singular, which these factors bear in floats and an inverse does not.
+// matrix nearly singular, where these factors stay accurate in floats and an inverse does not.
 struct GuidePoint {
     ivec3 colour;
     vec3 mean;
@@ -19,6 +19,8 @@ int point_index(ivec2 position) {
 
 // A window's model of a cell is cost = a . colour + b, as four 16-bit integers. This is what 1 is in them.
 const vec4 model_unit = vec4(2048.0, 2048.0, 2048.0, 4.0);
+// The most cost for each level of colour. It keeps both a and b within 16 bits.
+const float max_slope = 15.0;
 
 // Rounds to 16 bits each.
 ivec2 pack_values(vec4 values) {
@@ -38,8 +40,7 @@ ivec2 fit_model(vec4 moments, GuidePoint point) {
     a *= point.inverse_diagonal;
     a.y -= point.lower.z * a.z;
     a.x -= point.lower.x * a.y + point.lower.y * a.z;
-    // This also keeps b within 16 bits.
-    a = clamp(a, -15.0, 15.0);
+    a = clamp(a, -max_slope, max_slope);
     return pack_values(model_unit * vec4(a, moments.w - dot(a, point.mean)));
 }
 

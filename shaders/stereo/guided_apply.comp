@@ -4,7 +4,7 @@
 // The models are the bulk of the filter's traffic, so no row of them is read again to leave the window. The
 // sums just keep growing, and wrap. A result is the pixel's colour applied to the sums at the window's last
 // row, less the same before its first row; and that early term is one number to remember, not four.
-// variant: WINDOW=11 LANES=16
+// variant: WINDOW=11 LANES=16 RUN=2 SEGMENT=48
 #define ELEMENT 4
 #include "stereo/guided.glsl"
 #include "stereo/narrow_window.glsl"
@@ -38,21 +38,21 @@ ivec4 apply_sums(int x, int y) {
 void main() {
     if (!start_sliding())
         return;
-    ivec4 early[WINDOW][run];
+    ivec4 early[WINDOW][RUN];
     for (int i = 0; i < WINDOW; ++i)
-        for (int x = 0; x < run; ++x)
+        for (int x = 0; x < RUN; ++x)
             early[i][x] = ivec4(0);
     for (int y = corner.y - 2 * radius; y < end_row; y += rolled_step()) {
         add_row(y + radius);
-        uint results[run];
-        for (int x = 0; x < run; ++x) {
+        uint results[RUN];
+        for (int x = 0; x < RUN; ++x) {
             vec4 filtered = window_share / model_unit.x * vec4(apply_sums(x, y) - early[0][x]);
             results[x] = pack_cells(gain * min(filtered, 255.0));
             for (int i = 1; i < WINDOW; ++i)
                 early[i - 1][x] = early[i][x];
             early[WINDOW - 1][x] = apply_sums(x, y + WINDOW);
         }
-        for (int x = 0; x < run; ++x)
+        for (int x = 0; x < RUN; ++x)
             if (y >= corner.y && corner.x + x < size.x)
                 costs[volume_index(ivec2(corner.x + x, y), 4, element)] = results[x];
     }

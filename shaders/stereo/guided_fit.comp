@@ -1,5 +1,5 @@
 // The first half of the guided filter with a narrow window: fits a model to each cell's window.
-// variant: WINDOW=7 LANES=16
+// variant: WINDOW=7 LANES=16 RUN=2 SEGMENT=48
 #define ELEMENT 4
 #include "stereo/guided.glsl"
 #include "stereo/narrow_window.glsl"
@@ -28,7 +28,7 @@ void main() {
         add_row(y + radius);
         if (y < corner.y)
             continue;
-        for (int x = 0; x < run; ++x) {
+        for (int x = 0; x < RUN; ++x) {
             ivec2 position = ivec2(corner.x + x, y);
             GuidePoint point = points[point_index(position)];
             for (int i = 0; i < 2; ++i) {

@@ -1,18 +1,17 @@
 // For each pixel and path, a byte with the penalty for a jump from the pixel before. It is 0 where a path
-// enters the volume, which makes the scan forget whatever it carried.
+// enters the volume, which resets the path costs.
 // variant: PATHS=4
 // variant: PATHS=8
 #include "stereo/guide.glsl"
 #include "stereo/paths.glsl"
 #include "stereo/volume.glsl"
 
+#define PENALTY int
+#include "stereo/smoothness.glsl"
+
 layout(local_size_x = 32, local_size_y = 8) in;
 
 uniform sampler2D guide;
-uniform int step_penalty;
-uniform int jump_penalty;
-// In sixteenths of a level.
-uniform int edge_contrast;
 layout(std430) restrict writeonly buffer Jumps { uint jumps[]; };
 
 void main() {
@@ -24,8 +23,9 @@ void main() {
         uint bytes = 0u;
         for (int i = 0; i < 4; ++i) {
             ivec2 before = position - path_direction(4 * word + i);
+            // In sixteenths of a level.
             int edge = 16 * largest_step(colour, guide_levels(guide, origin + before));
-            int penalty = max(step_penalty, jump_penalty * edge_contrast / (edge_contrast + edge));
+            int penalty = jump_penalty_across(edge);
             bytes |= inside(before, size) ? uint(penalty) << (8 * i) : 0u;
         }
         jumps[(word * size.y + position.y) * size.x + position.x] = bytes;

@@ -1,4 +1,4 @@
-// LANES consecutive invocations share out one pixel's disparities, and trade values of type LANE_VALUE: by
+// LANES consecutive invocations share out one pixel's disparities, and exchange values of type LANE_VALUE: by
 // shuffles where they lie within one subgroup, else through shared memory. Call these in uniform control
 // flow.
 const int group_size = LANES > 64 ? LANES : 64;
@@ -18,7 +18,7 @@ int team_index() {
 LANE_VALUE own_first, own_last;
 
 // Offers the values at the ends of this lane's cells, and returns the least that any lane has.
-LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
+LANE_VALUE exchange(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
     own_first = first;
     own_last = last;
     // subgroupMin would take three times as many shuffles on NVIDIA's driver.
@@ -38,13 +38,13 @@ LANE_VALUE first_of_lane_above(int distance) {
 
 #else
 
-// Trades alternate between two halves, so that one barrier each is enough.
+// Exchanges alternate between two halves, so that one barrier each is enough.
 shared LANE_VALUE firsts[2 * group_size], lasts[2 * group_size], leasts[2 * group_size];
-int trade_half = 0;
+int exchange_half = 0;
 
-LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
-    trade_half ^= group_size;
-    int slot = trade_half + int(gl_LocalInvocationIndex);
+LANE_VALUE exchange(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
+    exchange_half ^= group_size;
+    int slot = exchange_half + int(gl_LocalInvocationIndex);
     firsts[slot] = first;
     lasts[slot] = last;
     leasts[slot] = least;
@@ -55,11 +55,11 @@ LANE_VALUE trade(LANE_VALUE first, LANE_VALUE last, LANE_VALUE least) {
 }
 
 LANE_VALUE last_of_lane_below(int distance) {
-    return lasts[trade_half + max(int(gl_LocalInvocationIndex) - distance, 0)];
+    return lasts[exchange_half + max(int(gl_LocalInvocationIndex) - distance, 0)];
 }
 
 LANE_VALUE first_of_lane_above(int distance) {
-    return firsts[trade_half + min(int(gl_LocalInvocationIndex) + distance, group_size - 1)];
+    return firsts[exchange_half + min(int(gl_LocalInvocationIndex) + distance, group_size - 1)];
 }
 
 #endif

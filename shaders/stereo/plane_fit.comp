@@ -1,6 +1,6 @@
 // Replaces each disparity by a plane, fitted robustly to the pixels around it that have a similar colour.
-// That carries slanted surfaces into filled regions and the left band, and averages the staircase out of the
-// rest. A team works on one pixel. Holes stay holes.
+// That carries slanted surfaces into filled regions and the left band, and smooths the steps between whole
+// disparities elsewhere. A team works on one pixel. Holes stay holes.
 #define TEAM 8
 #define INTERLEAVED_TEAMS
 layout(local_size_x = 8 * TEAM) in;
@@ -18,28 +18,41 @@ uniform int stride;
 uniform float radius;
 uniform float tolerance;
 // From the summed channel differences to a weight's binary logarithm.
-uniform float falloff;
-uniform vec2 range;
+uniform float colour_falloff;
+uniform float min_disparity;
+uniform float max_disparity;
 layout(r32f) uniform writeonly image2D target;
 
 const int share = 12;
 const int samples = share * TEAM;
 const int fits = 3;
 const int bisections = 12;
+// The power that spreads the samples along the spiral; 0.5 would cover its disc evenly.
+const float radius_power = 0.8;
+// How much the colour halfway to a sample counts, beside the sample's own.
+const float halfway_weight = 0.35;
+// In pixels: a sample whose disparity differs by more is not used.
+const float max_difference = 4096.0;
+// The first fit's tolerance as a multiple of `tolerance`, and its relative growth with each pixel of distance.
+const float first_tolerance = 1.4;
+const float first_tolerance_growth = 0.1;
 
-// A filled pixel differs from a matched one: it looks twice as far, listens almost only to matched pixels,
-// and leans to the background, since it is usually occluded.
-struct Attitude {
+// A filled pixel differs from a matched one: its samples lie twice as far, those that were filled hardly
+// count, and its fit starts nearer to the background, since it is usually occluded.
+struct Sampling {
+    // Of the radius and the tolerances.
     float scale;
+    // Of a sample that was filled; a matched one has 1.
     float filled_weight;
+    // The fit starts from this weighted quantile of the samples' disparities.
     float quantile;
-    // How quickly distance matters to the start of the fit.
-    float nearness;
+    // For that quantile: the halvings of a sample's weight for each pixel of distance.
+    float distance_falloff;
 };
-const Attitude of_matched = Attitude(1.0, 1.0, 0.43, 0.14);
-const Attitude of_filled = Attitude(2.0, 0.025, 0.36, 0.03);
+const Sampling of_matched = Sampling(1.0, 1.0, 0.43, 0.14);
+const Sampling of_filled = Sampling(2.0, 0.025, 0.36, 0.03);
 
-// For each attitude, the pixel itself and then a spiral: the offset, its length, and the weight of its
+// For each kind of pixel, the pixel itself and then a spiral: the offset, its length, and the weight of its
 // nearness.
 shared vec4 spiral[2 * samples];
 
@@ -50,13 +63,13 @@ float values[share];
 float weights[share];
 float near_weights[share];
 
-void draw_spirals() {
+void tabulate_spirals() {
     for (int slot = int(gl_LocalInvocationIndex); slot < 2 * samples; slot += 8 * TEAM) {
-        Attitude attitude = slot < samples ? of_matched : of_filled;
+        Sampling sampling = slot < samples ? of_matched : of_filled;
         int index = slot % samples;
-        float spread = pow(max(float(index - 1), 1e-6) / samples, 0.8);
-        vec2 offset = spiral_offset(index, min(index, 1) * (1.0 + attitude.scale * radius * spread));
-        spiral[slot] = vec4(offset, length(offset), exp2(-attitude.nearness * length(offset)));
+        float spread = pow(max(float(index - 1), 1e-6) / samples, radius_power);
+        vec2 offset = spiral_offset(index, min(index, 1) * (1.0 + sampling.scale * radius * spread));
+        spiral[slot] = vec4(offset, length(offset), exp2(-sampling.distance_falloff * length(offset)));
     }
     barrier();
 }
@@ -82,18 +95,19 @@ void gather(vec2 position, float own, int first_slot, float filled_weight) {
         vec4 point = spiral[first_slot + team_lane() + TEAM * i];
         vec2 other = position + point.xy;
         float value = read(source, other).x - own;
-        bool usable = all(bvec4(lessThan(abs(other - middle), middle), is_finite(value), abs(value) < 4096.0));
-        // The point halfway keeps out a lookalike beyond another object.
+        bool usable =
+            all(bvec4(lessThan(abs(other - middle), middle), is_finite(value), abs(value) < max_difference));
+        // The point halfway excludes a sample of like colour that lies beyond another object.
         vec2 halfway = position + 0.5 * point.xy - 0.25;
-        float contrast = colour_distance(other, colour) + 0.35 * colour_distance(halfway, colour);
+        float contrast = colour_distance(other, colour) + halfway_weight * colour_distance(halfway, colour);
         offsets[i] = point.xyz;
         values[i] = mix(0.0, value, usable);
-        weights[i] = float(usable) * exp2(falloff * contrast) * mix(filled_weight, 1.0, was_matched(other));
+        weights[i] = float(usable) * exp2(colour_falloff * contrast) * mix(filled_weight, 1.0, was_matched(other));
         near_weights[i] = weights[i] * point.w;
     }
 }
 
-// By bisection, which needs no sorting. It searches a squashed scale, fine near the pixel's own disparity.
+// By bisection, which needs no sorting. It searches asinh(value), which is finest near the pixel's own disparity.
 float weighted_quantile(float quantile) {
     float at = 0.0, step_size = 4.0, value = 0.0, wanted = 0.0;
     for (int i = 0; i < share; ++i)
@@ -138,17 +152,17 @@ void main() {
     vec2 position = vec2(team_cell()) + 0.5;
     float own = read(source, position).x;
     bool is_matched = was_matched(position);
-    draw_spirals();
-    Attitude attitude = is_matched ? of_matched : of_filled;
-    gather(position, own, is_matched ? 0 : samples, attitude.filled_weight);
+    tabulate_spirals();
+    Sampling sampling = is_matched ? of_matched : of_filled;
+    gather(position, own, is_matched ? 0 : samples, sampling.filled_weight);
 
-    vec3 plane = vec3(0.0, 0.0, weighted_quantile(attitude.quantile));
-    plane = fit(plane, 1.4 * tolerance, 0.1 * attitude.scale);
+    vec3 plane = vec3(0.0, 0.0, weighted_quantile(sampling.quantile));
+    plane = fit(plane, first_tolerance * tolerance, first_tolerance_growth * sampling.scale);
     for (int i = 1; i < fits; ++i)
-        plane = fit(plane, attitude.scale * tolerance, 0.0);
+        plane = fit(plane, sampling.scale * tolerance, 0.0);
 
     // Extrapolation may not leave the range, though a map from elsewhere may already lie outside it.
-    float result = clamp(own + plane.z, min(range.x, own), max(range.y, own));
+    float result = clamp(own + plane.z, min(min_disparity, own), max(max_disparity, own));
     if (team_lane() == 0)
         imageStore(target, team_cell(), vec4(is_finite(own) ? result : unknown));
 }

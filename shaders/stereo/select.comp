@@ -1,5 +1,5 @@
 // Picks each pixel's disparity from the sum of a volume's layers, and with RIGHT_KEYS the right image's too.
-// A workgroup has 128 pixels of a row. It reads 64 disparities at a time in the volume's order, and turns
+// A workgroup has 128 pixels of a row. It reads 64 disparities at a time in the volume's order, and transposes
 // them in shared memory so that each invocation can walk through one pixel's.
 // variant: LAYERS=4 STRIDE=1 MAX_DEPTH=256 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
 // variant: LAYERS=1 STRIDE=2 MAX_DEPTH=2048 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
@@ -16,11 +16,11 @@ uniform ivec2 kept_size;
 layout(std430) readonly buffer Costs { uvec4 costs[]; };
 layout(std430) readonly buffer CostWords { uint cost_words[]; };
 
-// Cells are judged in groups of 16. A pixel of the right image meets a group along a diagonal, which spans
+// Cells are compared in groups of 16. A pixel of the right image meets a group along a diagonal, which spans
 // this many more pixels of the left image.
 const int slant = 16 / STRIDE - 1;
 
-// Sums as pairs of 16 bits, between rows that never win. An odd length of row spreads the banks.
+// Sums as pairs of 16 bits, between rows of the largest cost. An odd length of row spreads the banks.
 const int row_length = 33;
 shared uint pairs[(slant + pixels + slant) * row_length];
 const int right_span = pixels + MAX_DEPTH / STRIDE;
@@ -58,13 +58,13 @@ uint key_in_group(int pixel, int group, int k) {
     return (bitfieldExtract(pair, 8 * (k & 2), 16) << index_bits) + uint(k);
 }
 
-// Makes this invocation's cells from `first` to `end` too dear to win.
+// Makes this invocation's cells from `first` to `end` cost too much to be selected.
 void exclude(int first, int end) {
     for (int k = first; k < end; ++k)
         pairs[(slant + int(gl_LocalInvocationIndex)) * row_length + pair_of(k)] |= 0xffffu << (8 * (k & 2));
 }
 
-void judge_diagonal(int first_pixel, int group, int first_cell) {
+void reduce_diagonal(int first_pixel, int group, int first_cell) {
     uint best = no_key;
     for (int k = 0; k < 16; ++k)
         best = min(best, key_in_group(first_pixel + k / STRIDE, group, k));
@@ -92,7 +92,7 @@ void main() {
         pairs[i] = pairs[(slant + pixels) * row_length + i] = ~0u;
 #endif
 
-    Contest contest = no_contest;
+    Ranking ranking = empty_ranking;
     for (int first_cell = 0; first_cell < depth; first_cell += 64) {
         int groups = min(depth - first_cell, 64) / 16;
         sum_layers(corner, first_cell);
@@ -100,23 +100,23 @@ void main() {
         exclude(wanted ? count - first_cell : 0, 16 * groups);
         for (int group = 0; group < groups; ++group)
             for (int k = 0; k < 16; ++k)
-                consider(contest, key_in_group(pixel, group, k) + uint(first_cell + 16 * group));
+                consider(ranking, key_in_group(pixel, group, k) + uint(first_cell + 16 * group));
 #if RIGHT_KEYS
         barrier();
         for (int group = 0; group < groups; ++group)
-            judge_diagonal(pixel, group, first_cell);
+            reduce_diagonal(pixel, group, first_cell);
         if (pixel % 16 < slant && pixel / 16 < groups)
-            judge_diagonal(-1 - pixel % 16, pixel / 16, first_cell);
+            reduce_diagonal(-1 - pixel % 16, pixel / 16, first_cell);
 #endif
         barrier();
     }
     if (wanted) {
         // Reading two cells again is cheaper than keeping track of them.
         ivec2 position = corner + ivec2(pixel, 0);
-        int index = int(contest.best & index_mask);
-        contest.below = cost_at(position, max(index - 1, 0)) << index_bits;
-        contest.above = cost_at(position, min(index + 1, count - 1)) << index_bits;
-        conclude(contest, origin + position, true);
+        int index = int(ranking.best & index_mask);
+        ranking.below = cost_at(position, max(index - 1, 0)) << index_bits;
+        ranking.above = cost_at(position, min(index + 1, count - 1)) << index_bits;
+        store_disparity(ranking, origin + position, true);
     }
 
 #if RIGHT_KEYS

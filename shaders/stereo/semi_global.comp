@@ -8,8 +8,8 @@
 
 // All arithmetic is on pairs of 16-bit integers. With this bit set they are also normal half floats, which
 // sort as the integers do, so hardware for halves can find two minima at once.
-const uint lift = 0x40004000u;
-const uint dearest = lift | pair_mask;
+const uint half_exponent = 0x40004000u;
+const uint max_cost = half_exponent | pair_mask;
 
 uint least_of(uint a, uint b) {
 #if HAS_PACKED_HALVES
@@ -63,15 +63,15 @@ Words advance(uvec4 words, uint jump_penalty) {
     for (int i = 1; i < WORDS; ++i)
         least = least_of(least, least_of(carried[i].x, carried[i].y));
     // With equal halves, a pair sorts as one integer.
-    least = trade(carried[0].x, carried[WORDS - 1].y, least_of(least, straddle(least, least)));
+    least = exchange(carried[0].x, carried[WORDS - 1].y, least_of(least, straddle(least, least)));
     uint below = last_of_lane_below(1);
     uint above = first_of_lane_above(1);
-    below = mix(below, dearest, lane_index() == 0);
-    above = mix(above, dearest, lane_index() == LANES - 1);
+    below = mix(below, max_cost, lane_index() == 0);
+    above = mix(above, max_cost, lane_index() == LANES - 1);
 
     uint step = uint(step_penalty) * 0x10001u;
-    uint jump = jump_penalty * 0x10001u + lift;
-    uint drop = least - lift;
+    uint jump = jump_penalty * 0x10001u + half_exponent;
+    uint drop = least - half_exponent;
     for (int i = 0; i < WORDS; ++i) {
         uvec2 old = carried[i];
         uint next = i + 1 < WORDS ? carried[min(i + 1, WORDS - 1)].x : above;
@@ -109,21 +109,21 @@ void main() {
     int element = min(lane_index(), elements - 1);
     uint layer = uint(path) * layer_length(4 * WORDS);
     for (int i = 0; i < WORDS; ++i) {
-        carried[i] = uvec2(lift);
+        carried[i] = uvec2(half_exponent);
         padding[i] = split_pairs(padding_mask(4 * (lane_index() * WORDS + i)));
     }
 
-    // To fill whole batches a line marks time on its first pixel, where the penalty of 0 gives the same
-    // result each time.
+    // To fill whole batches, a line repeats its first pixel. The penalty there is 0, so each repeat gives the
+    // same result.
     int batches = (length + batch - 1) / batch;
     int cursor = last - (batches * batch - 1) * stride;
-    Step coming[batch];
+    Step prefetched[batch];
     for (int done = -1; done < batches; ++done) {
-        Step current[batch] = coming;
+        Step current[batch] = prefetched;
         for (int i = 0; i < batch; ++i, cursor += stride) {
             int pixel = start + sign * clamp(cursor, first, last);
             uint index = uint(pixel * elements + element);
-            coming[i] = Step(index, costs[index], jumps[path / 4 * pixels + pixel]);
+            prefetched[i] = Step(index, costs[index], jumps[path / 4 * pixels + pixel]);
         }
         if (done < 0)
             continue;

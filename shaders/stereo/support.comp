@@ -14,7 +14,8 @@ layout(local_size_x = 128) in;
 uniform sampler2D guide;
 uniform sampler2D right_guide;
 // From squared distance and squared colour difference to a weight's binary logarithm.
-uniform vec2 falloff;
+uniform float distance_falloff;
+uniform float colour_falloff;
 // From a mean to a result.
 uniform float gain;
 layout(std430) restrict readonly buffer Costs { uvec2 costs[]; };
@@ -34,14 +35,14 @@ ivec2 first_offset(int round) {
 
 #include "stereo/support_weights.glsl"
 
-// Placing a cell in a float's mantissa is faster than converting it. That adds these, which the means lose
-// again.
-const vec4 lift = vec4(65536.0, 256.0, 65536.0, 256.0);
+// Placing a cell in a float's mantissa is faster than converting it. That adds these, which are subtracted from
+// the means.
+const vec4 bias = vec4(65536.0, 256.0, 65536.0, 256.0);
 
-vec4 lifted_cells(uint word) {
+vec4 biased_cells(uint word) {
     const uvec4 masks = uvec4(0xffu) << uvec4(7, 15, 7, 15);
     // As variables, the exponents stay in registers and join the masks in one instruction.
-    uvec4 exponents = floatBitsToUint(lift) * uint(rolled_step());
+    uvec4 exponents = floatBitsToUint(bias) * uint(rolled_step());
     return uintBitsToFloat(uvec2(word << 7, word >> 9).xxyy & masks | exponents);
 }
 
@@ -68,7 +69,7 @@ void add_batch(int run, int lane, int round) {
                     four *= vec4(rights[match], rights[match - 1], rights[match - 2], rights[match - 3]);
                     totals[x][word] += four;
 #endif
-                    sums[x][word] += four * lifted_cells(words[x + tap][word]);
+                    sums[x][word] += four * biased_cells(words[x + tap][word]);
                 }
         }
     }
@@ -87,7 +88,7 @@ void main() {
     for (int x = 0; x < RUN; ++x)
         sums[x] = totals[x] = mat2x4(0.0);
     // Few invocations fit on a core, so each hides its own latency: it reads the colours a round ahead, and the
-    // costs while it weighs.
+    // costs while it finds the weights.
     read_colours(corner, 0);
     for (int round = 0; round < WINDOW * batches; round += rolled_step()) {
         ivec2 first = position + first_offset(round);
@@ -110,7 +111,7 @@ void main() {
     for (int x = 0; x < RUN; ++x) {
         uvec2 results;
         for (int word = 0; word < 2; ++word)
-            results[word] = pack_cells(gain * min(sums[x][word] / totals[x][word] - lift, 255.0));
+            results[word] = pack_cells(gain * min(sums[x][word] / totals[x][word] - bias, 255.0));
         if (wanted && position.x + x < size.x)
             means[volume_index(position + ivec2(x, 0), 8, element)] = results;
     }

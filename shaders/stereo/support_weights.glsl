@@ -56,11 +56,11 @@ void find_weights(int round) {
     vec2 offset = vec2(own_offset(round));
     for (int i = 0; i < share; ++i, ++offset.x) {
         int tap = own_part() * share + i;
-        float nearness = offset.x <= radius ? falloff.x * dot(offset, offset) : -1e9;
+        float nearness = offset.x <= radius ? distance_falloff * dot(offset, offset) : -1e9;
         vec4 four;
         for (int x = 0; x < 4; ++x) {
             vec3 difference = colours[x + i] - centres[x];
-            four[x] = exp2(nearness + falloff.y * dot(difference, difference));
+            four[x] = exp2(nearness + colour_falloff * dot(difference, difference));
         }
         if (tap < batch) {
             weights[round & 1][tap][own_quad()] = four;

@@ -13,7 +13,7 @@ uniform sampler2D source;
 uniform sampler2D source_guide;
 uniform sampler2D target_guide;
 // From the summed channel differences to a weight's binary logarithm.
-uniform float falloff;
+uniform float colour_falloff;
 layout(r32f) uniform writeonly image2D target;
 
 const int reach = RADIUS < 2 ? RADIUS : 2;
@@ -64,7 +64,7 @@ void main() {
         vec4 point = points[first + offset_of(i / side) * span.x + offset_of(i % side)];
         vec3 difference = abs(point.rgb - colour);
         values[i] = point.w;
-        weights[i] = exp2(falloff * (difference.r + difference.g + difference.b));
+        weights[i] = exp2(colour_falloff * (difference.r + difference.g + difference.b));
         if (i == samples / 2)
             weights[i] = max(weights[i], 1e-20);
         total += weights[i];

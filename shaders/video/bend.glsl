@@ -4,11 +4,11 @@
 // For each side, the acceleration times its weight, and the weight.
 uniform sampler2DArray accelerations;
 
-// The weight of the belief that there is no acceleration.
-const float evenness = 0.2;
+// The weight of the prior that there is no acceleration.
+const float prior_weight = 0.2;
 
 vec2 lag_of(vec2 start, vec2 motion) {
     vec3 sum = textureLod(accelerations, vec3(to_texture(start), 0.0), 0.0).xyz * (2.0 - time) +
                textureLod(accelerations, vec3(to_texture(start + motion), 1.0), 0.0).xyz * (1.0 + time);
-    return 0.5 * time * (1.0 - time) * sum.xy / (sum.z + evenness);
+    return 0.5 * time * (1.0 - time) * sum.xy / (sum.z + prior_weight);
 }

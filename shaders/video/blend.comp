@@ -1,6 +1,6 @@
 // Colours the new frame. Each pixel averages what several motions from around it predict, favouring those on
-// which the two frames agree. That mends the flow's edges, and where no motion fits the result is soft, not
-// torn.
+// which the two frames agree. That corrects the flow's edges, and where no motion fits, the result is blurred
+// instead of broken up.
 #include "imaging/cubic.glsl"
 #include "imaging/picture_target.glsl"
 #include "video/pair.glsl"
@@ -51,14 +51,14 @@ void main() {
             vec2 motion = uintBitsToFloat(candidate.xy), position = vec2(pixel) + unpackHalf2x16(candidate.z);
             vec3 before = sharp_colour_at(0, position_in(0, position, motion));
             vec3 after = sharp_colour_at(1, position_in(1, position, motion));
-            float doubt = dot(abs(before - after), vec3(255.0 / 3.0)) / noise;
+            float mismatch = dot(abs(before - after), vec3(255.0 / 3.0)) / noise;
             float share = uintBitsToFloat(candidate.w);
             // Where one frame hides this very pixel, the two are meant to differ.
             if (i == 0) {
                 float seen_by_both = min(share * (1.0 - share) / (time * (1.0 - time)), 1.0);
-                doubt *= seen_by_both * seen_by_both;
+                mismatch *= seen_by_both * seen_by_both;
             }
-            sum += inversesqrt(1.0 + doubt * doubt) * vec4(mix(before, after, share), 1.0);
+            sum += inversesqrt(1.0 + mismatch * mismatch) * vec4(mix(before, after, share), 1.0);
         }
     store_colour(pixel, white * sum.rgb / sum.w);
 }

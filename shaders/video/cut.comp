@@ -1,5 +1,5 @@
 // Decides whether two frames have a cut between them. On a grid of windows, each far wider than the flow's
-// patches, it asks whether one vector carries the first frame's gradients onto the second's. Flow between
+// patches, it tests whether one vector moves the first frame's gradients onto the second's. Flow between
 // unrelated pictures can match each patch somewhere, but not whole windows.
 #include "imaging/input.glsl"
 
@@ -7,7 +7,7 @@ const int grid = 32;
 layout(local_size_x = grid, local_size_y = grid) in;
 
 uniform sampler2D first, second, flow;
-uniform ivec2 encodings;
+uniform int first_encoding, second_encoding;
 uniform ivec2 size;
 // Between a window's taps, in pixels.
 uniform int spacing;
@@ -23,7 +23,7 @@ const float flat_change = 32.0;
 const float least_found_share = 0.1;
 const uint least_voters = 32u;
 
-// Each axis votes alone, so that the edges of black bars, which survive any cut, cannot carry the vote.
+// Each axis votes alone, so that the edges of black bars, which survive any cut, cannot decide the result.
 shared uint voters[2], found[2];
 
 float brightness(sampler2D picture, int encoding, ivec2 position) {
@@ -38,8 +38,8 @@ void vote(ivec2 centre, ivec2 shift) {
         vec2 left = vec2(0.0);
         for (int x = 0; x < taps; ++x) {
             ivec2 position = centre + (ivec2(x, y) - taps / 2) * spacing;
-            vec2 here = vec2(brightness(first, encodings.x, position),
-                             brightness(second, encodings.y, position + shift));
+            vec2 here = vec2(brightness(first, first_encoding, position),
+                             brightness(second, second_encoding, position + shift));
             if (x > 0 && y > 0) {
                 vec2 a = here.x - vec2(left.x, above[x].x), b = here.y - vec2(left.y, above[x].y);
                 energy_a += a * a;

@@ -7,14 +7,16 @@ layout(local_size_x = 16, local_size_y = 8) in;
 
 layout(r32ui) uniform uimage2DArray claims;
 
-// Grey levels for each pixel by which the other flow fails to lead home.
+// Grey levels for each pixel of forward-backward error.
 const float disagreement_cost = 2.0;
+// In pixels, between the 2x2 taps that compare the frames.
+const float tap_spacing = 3.0;
 
 // How much the frames differ around the two ends of a motion, in grey levels.
 float mismatch(vec2 start, vec2 motion) {
     float sum = 0.0;
     for (int corner = 0; corner < 4; ++corner) {
-        vec2 tap = start + 3.0 * vec2(corner & 1, corner >> 1) - 1.5;
+        vec2 tap = start + tap_spacing * vec2(corner & 1, corner >> 1) - 0.5 * tap_spacing;
         sum += dot(abs(colour_at(0, tap) - colour_at(1, tap + motion)), vec3(255.0 / 12.0));
     }
     return sum;

@@ -12,6 +12,8 @@ layout(rgba32ui) uniform writeonly uimage2DArray paths;
 // this share of the motion.
 const float agreement_pixels = 3.0;
 const float agreement_share = 0.2;
+// Not 0, so that a point outside both frames still gets a colour.
+const float visibility_outside = 0.001;
 
 // Rounding and magnification leave cracks, which a neighbour's claim closes.
 uint claim_near(ivec2 pixel, int side) {
@@ -32,7 +34,7 @@ vec4 path_of(int side, ivec2 pixel) {
 }
 
 vec4 path_through(ivec2 pixel, int side) {
-    // What this side does not reach is hidden from it, so the other side knows better.
+    // What this side does not reach is hidden from it, so the other side's claim is used.
     for (int turn = 0; turn < 2; ++turn) {
         uint claim = claim_near(pixel, side ^ turn);
         if (claim != unclaimed)
@@ -43,9 +45,9 @@ vec4 path_through(ivec2 pixel, int side) {
 
 float visibility(int side, vec2 position, vec2 motion) {
     vec2 there = position_in(side, position, motion);
-    float doubt =
+    float error =
         distance(motion, motion_at(side, there)) / (agreement_pixels + agreement_share * length(motion));
-    return (inside(ivec2(round(there)), size) ? 1.0 : 0.001) / (1.0 + doubt * doubt);
+    return (inside(ivec2(round(there)), size) ? 1.0 : visibility_outside) / (1.0 + error * error);
 }
 
 void main() {

@@ -74,13 +74,15 @@ glm::dvec2 centre_of(Size size) {
 /// beyond the area that was calibrated, so positions must also still be moving outwards there.
 bool fills(const RectifiedCamera& camera, Size size) {
     constexpr int steps = 16;
+    // Of the way from the centre to the border.
+    constexpr double just_inside = 0.99;
     const Projection project(camera);
     const glm::dvec2 centre = centre_of(size);
     for (int step = -steps; step <= steps; ++step) {
         const double along = static_cast<double>(step) / steps;
         for (const glm::dvec2 side : {glm::dvec2(along, -1), {along, 1}, {-1, along}, {1, along}}) {
             const glm::dvec2 border = project(centre + side * centre) - centre;
-            const glm::dvec2 within = project(centre + 0.99 * side * centre) - centre;
+            const glm::dvec2 within = project(centre + just_inside * side * centre) - centre;
             if (!glm::all(glm::lessThanEqual(glm::abs(border), centre)) ||
                 glm::length(border) < glm::length(within))
                 return false;
@@ -102,13 +104,15 @@ void choose_ideal_pinhole(StereoRig& rig) {
         rig.left.ideal = rig.right.ideal = {focal, focal, centre.x - focal * aim.x, centre.y - focal * aim.y};
         return fills(rig.left, rig.raw_size) && fills(rig.right, rig.raw_size);
     };
+    // Each try widens the view by 0.2 %.
+    constexpr double focal_step = 0.998;
     // Cameras that share little keep their focal length, and get black borders.
     double focal = 2 * natural_focal;
     if (!try_focal(focal))
         focal = natural_focal;
     else
-        while (focal > natural_focal / 2 && try_focal(0.998 * focal))
-            focal *= 0.998;
+        while (focal > natural_focal / 2 && try_focal(focal_step * focal))
+            focal *= focal_step;
     try_focal(focal);
 }
 

@@ -4,7 +4,6 @@
 
 namespace parallax::flow {
 
-using glm::vec2;
 using gpu::reads, gpu::samples, gpu::writes;
 
 void densify(gpu::Dispatcher& gpu, const Matches& matches, const DensifyTuning& tuning,
@@ -17,7 +16,8 @@ void densify(gpu::Dispatcher& gpu, const Matches& matches, const DensifyTuning& 
                       writes("flow", flow)},
         .uniforms = {{"least_error", tuning.least_error},
                      {"least_trust", tuning.least_trust},
-                     {"falloff", vec2(tuning.distance_falloff, tuning.contrast_falloff)}},
+                     {"distance_falloff", tuning.distance_falloff},
+                     {"contrast_falloff", tuning.contrast_falloff}},
         .included_uniforms = {level.uniforms(matches.direction)},
         .extent = level.size(),
     });
@@ -40,10 +40,13 @@ void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& opt
                      {"smoothness_weight", options.smoothness_weight},
                      {"over_relaxation", tuning.over_relaxation},
                      {"contrast_floor", tuning.contrast_floor},
-                     {"doubt", vec2(tuning.doubted_weight, tuning.half_trust)},
+                     {"untrusted_weight", tuning.untrusted_weight},
+                     {"half_trust", tuning.half_trust},
                      {"edge_falloff", tuning.edge_falloff},
-                     {"smoothness_penalty", vec2(tuning.smoothness_epsilon, tuning.smoothness_concavity)},
-                     {"data_penalty", vec2(tuning.data_epsilon, tuning.data_concavity)},
+                     {"smoothness_epsilon", tuning.smoothness_epsilon},
+                     {"smoothness_concavity", tuning.smoothness_concavity},
+                     {"data_epsilon", tuning.data_epsilon},
+                     {"data_concavity", tuning.data_concavity},
                      {"anchor", tuning.anchor + tuning.excess_anchor * std::max(excess, 0.0F)}},
         .included_uniforms = {level.uniforms(matches.direction)},
         .extent = level.size(),

@@ -34,15 +34,18 @@ struct Level {
     float scale() const { return static_cast<float>(1 << number); }
 
     /// The uniforms of level.glsl and patch_field.glsl, for a dispatch whose first slice is `direction`.
-    std::array<gpu::Uniform, 5> uniforms(Direction direction = forward) const {
+    std::array<gpu::Uniform, 8> uniforms(Direction direction = forward) const {
         const glm::vec2 pixels = to_vec2(size());
         const glm::vec2 field = to_vec2(grid()) * static_cast<float>(stride);
         const glm::vec2 coarser_field = to_vec2(coarser.size) * static_cast<float>(2 * stride);
-        return {{{"level_size", glm::vec4(pixels, 1.0F / pixels)},
-                 {"orientation", glm::ivec2(first_layer, direction)},
+        return {{{"level_size", pixels},
+                 {"texel_size", 1.0F / pixels},
+                 {"first_layer", first_layer},
+                 {"first_direction", static_cast<int>(direction)},
                  {"grid", grid()},
                  {"stride", stride},
-                 {"to_fields", 1.0F / glm::vec4(field, coarser_field)}}};
+                 {"to_field", 1.0F / field},
+                 {"to_coarser_field", 1.0F / coarser_field}}};
     }
 
     static glm::vec2 to_vec2(Size size) { return {size.width, size.height}; }

@@ -7,13 +7,14 @@
 namespace parallax::flow {
 namespace {
 
-using glm::vec2, glm::vec4;
 using gpu::reads, gpu::samples, gpu::writes;
 
 const gpu::Extent patches_per_workgroup{4, 2};
 // Both measured on an H200, and neither is critical.
 constexpr std::size_t latency_bound_patches = 1000;
 constexpr std::size_t fused_check_patches = 4000;
+// Roughly, for each sample of the fill.
+constexpr int operations_per_fit = 30;
 
 /// The invocations that share one patch's `items`. A small grid cannot fill the GPU and is bound by latency,
 /// so it gets a whole subgroup; otherwise eight items each waste the least on sums without spilling
@@ -34,14 +35,19 @@ float at_level(const Level& level, float at_level_0, float factor) {
 }
 
 /// The uniforms of patch_match.glsl.
-std::array<gpu::Uniform, 14> match_uniforms(const Level& level, const MatchTuning& tuning,
+std::array<gpu::Uniform, 19> match_uniforms(const Level& level, const MatchTuning& tuning,
                                             const MatchEffort& effort) {
     const float noise_scale = at_level(level, 1, tuning.noise_per_level);
-    return {{{"support_falloff", vec2(tuning.contrast_falloff, tuning.distance_falloff)},
-             {"noise", noise_scale * vec2(tuning.noise_variance, tuning.texture_variance)},
-             {"prior_penalty", vec2(tuning.prior_penalty, tuning.prior_limit)},
-             {"stretch", vec2(tuning.stretch_gain, tuning.stretch_limit)},
-             {"descent", vec2(tuning.descent_gain, tuning.descent_damping)},
+    return {{{"contrast_falloff", tuning.contrast_falloff},
+             {"distance_falloff", tuning.distance_falloff},
+             {"noise_variance", noise_scale * tuning.noise_variance},
+             {"texture_variance", noise_scale * tuning.texture_variance},
+             {"prior_penalty", tuning.prior_penalty},
+             {"prior_limit", tuning.prior_limit},
+             {"stretch_gain", tuning.stretch_gain},
+             {"stretch_limit", tuning.stretch_limit},
+             {"descent_gain", tuning.descent_gain},
+             {"descent_damping", tuning.descent_damping},
              {"outside_cost", tuning.outside_cost},
              {"reach", tuning.reach},
              {"distinct_distance", tuning.distinct_distance},
@@ -60,10 +66,10 @@ int match_operations(const Level& level, const MatchEffort& effort) {
 }
 
 /// The uniforms of consistency.glsl.
-std::array<gpu::Uniform, 2> check_uniforms(const Level& level, const CheckTuning& tuning) {
-    const float bend = at_level(level, tuning.bend, tuning.bend_per_level);
+std::array<gpu::Uniform, 3> check_uniforms(const Level& level, const CheckTuning& tuning) {
     return {{{"tolerance", at_level(level, tuning.tolerance, tuning.tolerance_per_level)},
-             {"bend_tolerance", vec2(bend, tuning.relative_bend)}}};
+             {"bend_tolerance", at_level(level, tuning.bend, tuning.bend_per_level)},
+             {"relative_bend", tuning.relative_bend}}};
 }
 
 gpu::TextureLease check(gpu::Dispatcher& gpu, const Level& level, const CheckTuning& tuning,
@@ -136,18 +142,24 @@ gpu::TextureLease check_and_fill(gpu::Dispatcher& gpu, const Level& level, const
         .resources = {samples("patches", fused ? patches : checked),
                       samples("coarser_patches", level.coarser), writes("filled", filled)},
         .uniforms = {{"least_trust", fill.least_trust},
-                     {"spiral", vec2(fill.radius, fill.radius_power)},
-                     {"falloff", vec4(fill.distance_falloff, fill.contrast_falloff, fill.obstacle_falloff,
-                                      fill.speed_falloff)},
-                     {"outlier_falloff", vec2(fill.first_outlier_falloff, fill.outlier_falloff)},
-                     {"ridge", vec2(fill.prior_weight, fill.slope_ridge)},
+                     {"spiral_radius", fill.spiral_radius},
+                     {"radius_power", fill.radius_power},
+                     {"distance_falloff", fill.distance_falloff},
+                     {"contrast_falloff", fill.contrast_falloff},
+                     {"obstacle_falloff", fill.obstacle_falloff},
+                     {"speed_falloff", fill.speed_falloff},
+                     {"first_outlier_falloff", fill.first_outlier_falloff},
+                     {"outlier_falloff", fill.outlier_falloff},
+                     {"prior_weight", fill.prior_weight},
+                     {"slope_ridge", fill.slope_ridge},
                      {"fits", effort.fits},
                      {"leaving_edge_awareness", fill.leaving_edge_awareness},
                      {"max_motion", level.max_motion}},
         .included_uniforms = {level.uniforms(), check_uniforms(level, tuning.check)},
         .extent = {level.grid(), 2},
         .tile = patches_per_workgroup,
-        .operations = effort.samples * ((2 + effort.path_stops) * gpu::operations_per_tap + 30 * effort.fits),
+        .operations = effort.samples *
+                      ((2 + effort.path_stops) * gpu::operations_per_tap + operations_per_fit * effort.fits),
     });
     return filled;
 }

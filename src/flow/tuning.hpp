@@ -8,7 +8,7 @@ struct MatchTuning {
     /// A pixel's weight in its patch falls with its contrast to the centre, and with its squared distance.
     float contrast_falloff = 0.44F;
     float distance_falloff = 0.051F;
-    /// At level 0: the variance that is noise to the correlation, and that at which texture earns half trust.
+    /// At level 0: the variance that is noise to the correlation, and that at which texture gives half trust.
     float noise_variance = 1.94F;
     float texture_variance = 0.015F;
     /// Averaging leaves less noise at each coarser level.
@@ -34,7 +34,7 @@ struct MatchTuning {
 };
 
 struct CheckTuning {
-    /// The round trip's miss that halves a patch's trust at level 0. Coarser levels forgive more.
+    /// The round trip's miss that halves a patch's trust at level 0. Coarser levels allow more.
     float tolerance = 0.45F;
     float tolerance_per_level = 1.75F;
     /// The same for its departure from its neighbours, which may also grow with the flow's length.
@@ -47,7 +47,7 @@ struct FillTuning {
     /// Patches with less trust are filled.
     float least_trust = 0.2F;
     /// The spiral's radius in cells, and the power that spreads the samples along it.
-    float radius = 30;
+    float spiral_radius = 30;
     float radius_power = 1.44F;
     /// A sample's weight falls with its distance, its contrast to the patch, the contrast of what lies
     /// between them, and its speed.
@@ -80,9 +80,9 @@ struct RefineTuning {
     /// The squared gradient below which normalisation stops amplifying.
     float contrast_floor = 0.165F;
     /// The data terms' weight at no trust, and the trust at which half of the rest is regained.
-    float doubted_weight = 0.52F;
+    float untrusted_weight = 0.52F;
     float half_trust = 0.73F;
-    /// How quickly smoothness gives way at an image edge.
+    /// How quickly smoothness falls at an image edge.
     float edge_falloff = 0.061F;
     /// The shapes of the robust penalties: see robust_weight in smoothness.glsl.
     float smoothness_epsilon = 1.3e-4F;

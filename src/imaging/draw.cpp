@@ -101,7 +101,8 @@ public:
           draw_state_(canvas.framebuffer, viewport_, state.vertices) {
         bindings_.use_program(program_);
         bindings_.bind_texture(0, texture, gpu::Context::of(state.device)->nearest);
-        glUniform4fv(uniform("viewport"), 1, viewport_.data());
+        glUniform2f(uniform("viewport_corner"), viewport_[0], viewport_[1]);
+        glUniform2f(uniform("viewport_size"), viewport_[2], viewport_[3]);
         glUniform2f(uniform("origin"), region.x, canvas.top_down ? region.y + region.height : region.y);
         glUniform2f(uniform("texels_per_pixel"), region.width / viewport_[2],
                     (canvas.top_down ? -region.height : region.height) / viewport_[3]);
@@ -115,7 +116,8 @@ public:
     void fill_with_ramp(std::span<const Rgb> stops, ColourRange range) const {
         glUniform3fv(uniform("stops"), static_cast<GLsizei>(stops.size()), stops.front().data());
         glUniform1i(uniform("stop_count"), static_cast<GLint>(stops.size()));
-        glUniform2f(uniform("range"), range.low, range.high);
+        glUniform1f(uniform("range_low"), range.low);
+        glUniform1f(uniform("range_high"), range.high);
         fill();
     }
 

@@ -34,7 +34,10 @@ Volume narrow_box(gpu::Dispatcher& gpu, int window, const Volume& costs, float g
     gpu.dispatch({
         .label = "box filter",
         .shader = "stereo/box_narrow.comp",
-        .defines = {{"WINDOW", window}, {"LANES", sliding.lanes}},
+        .defines = {{"WINDOW", window},
+                    {"LANES", sliding.lanes},
+                    {"RUN", NarrowWindow::run},
+                    {"SEGMENT", NarrowWindow::segment}},
         .resources = {reads("Costs", costs.bytes), writes("Means", means.bytes)},
         .uniforms = {{"gain", gain}},
         .included_uniforms = {costs.uniforms()},
@@ -59,7 +62,9 @@ Volume weighted_mean(gpu::Dispatcher& gpu, const Support& support, const Volume&
     // A run of 8 is faster, but takes 128 disparities at a time, and leaves no registers for two sides'
     // totals.
     const int run = two_sided || ceil_div(costs.depth(), 64) % 2 == 1 ? 4 : 8;
-    const glm::vec2 sigmas{support.distance_sigma, support.colour_sigma / 255};
+    const auto gaussian_falloff = [](float sigma) {
+        return -0.5F * std::numbers::log2e_v<float> / (sigma * sigma);
+    };
     Volume means(gpu, costs);
     gpu.dispatch({
         .label = two_sided ? "adaptive support weights" : "bilateral filter",
@@ -67,7 +72,9 @@ Volume weighted_mean(gpu::Dispatcher& gpu, const Support& support, const Volume&
         .defines = {{"TWO_SIDED", two_sided}, {"RUN", run}, {"WINDOW", support.window}},
         .resources = {reads("guide", guides.left), reads("right_guide", guides.right),
                       reads("Costs", costs.bytes), writes("Means", means.bytes)},
-        .uniforms = {{"falloff", -0.5F * std::numbers::log2e_v<float> / (sigmas * sigmas)}, {"gain", gain}},
+        .uniforms = {{"distance_falloff", gaussian_falloff(support.distance_sigma)},
+                     {"colour_falloff", gaussian_falloff(support.colour_sigma / 255)},
+                     {"gain", gain}},
         .included_uniforms = {costs.uniforms()},
         .extent = {costs.size, costs.depth()},
         .tile = {64, 1, 16 * run},

@@ -37,8 +37,8 @@ gpu::BufferLease coarser_data(gpu::Dispatcher& gpu, const VolumeShape& finest, i
     return data;
 }
 
-/// One pass of belief.comp. It sends if it has `outgoing`, and concludes if it has `beliefs`.
-struct Exchange {
+/// One pass of belief.comp. It writes whichever of `outgoing` and `beliefs` it has.
+struct Iteration {
     int level = 0;
     int parity = 0;
     gl::BufferRef data;
@@ -49,28 +49,27 @@ struct Exchange {
 };
 
 void run(gpu::Dispatcher& gpu, const BeliefPropagation& options, const VolumeShape& finest,
-         const gl::TextureRef& guide, const Exchange& exchange) {
+         const gl::TextureRef& guide, const Iteration& pass) {
     const auto [step, jump, edge_contrast] = options.smoothness;
-    const Size size = shape_at(finest, exchange.level).size;
+    const Size size = shape_at(finest, pass.level).size;
     const Lanes lanes = lanes_for(gpu.capabilities(), finest.depth());
     const float cells_within_a_jump = step > 0 ? jump / step : static_cast<float>(finest.depth());
     const float lane_reach = std::min(std::ceil(cells_within_a_jump / static_cast<float>(4 * lanes.words)),
                                       static_cast<float>(lanes.count - 1));
     gpu.dispatch({
-        .label = exchange.outgoing ? "messages" : "beliefs",
+        .label = pass.outgoing ? "messages" : "beliefs",
         .shader = "stereo/belief.comp",
         .defines = {{"LANES", lanes.count},
                     {"WORDS", lanes.words},
-                    {"FINEST", exchange.level == 0},
-                    {"SEND", static_cast<bool>(exchange.outgoing)},
-                    {"CONCLUDE", static_cast<bool>(exchange.beliefs)},
+                    {"FINEST", pass.level == 0},
+                    {"SEND", static_cast<bool>(pass.outgoing)},
+                    {"WRITE_BELIEFS", static_cast<bool>(pass.beliefs)},
                     {"FLOAT_MESSAGES", options.messages == BeliefPropagation::Messages::f32}},
-        .resources = {reads("guide", guide), reads("Data", exchange.data),
-                      reads("Incoming", exchange.incoming), writes("Outgoing", exchange.outgoing),
-                      writes("Beliefs", exchange.beliefs)},
-        .uniforms = {{"level", exchange.level},
-                     {"parity", exchange.parity},
-                     {"source_shift", exchange.source_shift},
+        .resources = {reads("guide", guide), reads("Data", pass.data), reads("Incoming", pass.incoming),
+                      writes("Outgoing", pass.outgoing), writes("Beliefs", pass.beliefs)},
+        .uniforms = {{"level", pass.level},
+                     {"parity", pass.parity},
+                     {"source_shift", pass.source_shift},
                      {"step_penalty", step},
                      {"jump_penalty", jump},
                      {"edge_contrast", edge_contrast},
@@ -78,7 +77,7 @@ void run(gpu::Dispatcher& gpu, const BeliefPropagation& options, const VolumeSha
                      {"message_scale",
                       options.message_scale > 0 ? options.message_scale : largest_message_scale(options)},
                      {"gain", optimiser_unit}},
-        .included_uniforms = {shape_at(finest, exchange.level).uniforms()},
+        .included_uniforms = {shape_at(finest, pass.level).uniforms()},
         .extent = {ceil_div(size.width, 2) * lanes.count, size.height},
     });
 }
@@ -111,11 +110,11 @@ Volume optimise(gpu::Dispatcher& gpu, const BeliefPropagation& options, const Vo
         run(gpu, options, costs, guide,
             {level, 0, data_at(level), coarser ? coarser : messages, coarser ? 1 : -1, messages});
         for (int iteration = 1; iteration < options.iterations; ++iteration) {
-            Exchange exchange{level, iteration % 2, data_at(level), messages, 0, messages};
-            // Those who send last have heard all that they will.
+            Iteration pass{level, iteration % 2, data_at(level), messages, 0, messages};
+            // The pixels of the last iteration receive no later message, so their beliefs are final.
             if (level == 0 && iteration == options.iterations - 1)
-                exchange.beliefs = beliefs.bytes;
-            run(gpu, options, costs, guide, exchange);
+                pass.beliefs = beliefs.bytes;
+            run(gpu, options, costs, guide, pass);
         }
     }
     run(gpu, options, costs, guide,

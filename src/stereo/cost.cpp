@@ -13,15 +13,20 @@ struct Terms {
     Size census{1, 1};
     bool colour = false;
     bool interval = false;
-    glm::vec4 weights{0};
-    glm::vec2 limits{0};
+    float census_weight = 0;
+    float colour_weight = 0;
+    float colour_limit = 0;
+    float gradient_weight = 0;
+    float gradient_limit = 0;
 };
 
 Terms terms_of(const ColourGradientCost& cost) {
-    const glm::vec2 limits{3 * cost.colour_limit, cost.gradient_limit};
+    const float colour_limit = 3 * cost.colour_limit;
     return {.colour = true,
-            .weights = {0, (1 - cost.gradient_share) / limits.x, cost.gradient_share / limits.y, 0},
-            .limits = limits};
+            .colour_weight = (1 - cost.gradient_share) / colour_limit,
+            .colour_limit = colour_limit,
+            .gradient_weight = cost.gradient_share / cost.gradient_limit,
+            .gradient_limit = cost.gradient_limit};
 }
 
 Terms terms_of(const ColourCost& cost) {
@@ -29,18 +34,19 @@ Terms terms_of(const ColourCost& cost) {
 }
 
 Terms terms_of(const BirchfieldTomasiCost& cost) {
-    return {.interval = true, .weights = {0, 1 / cost.limit, 0, 0}, .limits = {cost.limit, 0}};
+    return {.interval = true, .colour_weight = 1 / cost.limit, .colour_limit = cost.limit};
 }
 
 Terms terms_of(const CensusCost& cost) {
-    return {.census = cost.window, .weights = {128 / static_cast<float>(cost.window.area() - 1), 0, 0, 0}};
+    return {.census = cost.window, .census_weight = 128 / static_cast<float>(cost.window.area() - 1)};
 }
 
 Terms terms_of(const CensusColourCost& cost) {
     Terms terms = terms_of(cost.colour);
     terms.census = cost.census.window;
-    terms.weights =
-        (1 - cost.census_share) * terms.weights + cost.census_share * terms_of(cost.census).weights;
+    terms.census_weight = cost.census_share * terms_of(cost.census).census_weight;
+    terms.colour_weight *= 1 - cost.census_share;
+    terms.gradient_weight *= 1 - cost.census_share;
     return terms;
 }
 
@@ -108,8 +114,11 @@ Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const P
                     {"WORD_LANES", word_lanes}},
         .resources = {reads("left_features", left), reads("right_features", right),
                       writes("Costs", costs.bytes)},
-        .uniforms = {{"term_weights", pixel_unit * terms.weights},
-                     {"term_limits", terms.limits},
+        .uniforms = {{"census_weight", pixel_unit * terms.census_weight},
+                     {"colour_weight", pixel_unit * terms.colour_weight},
+                     {"colour_limit", terms.colour_limit},
+                     {"gradient_weight", pixel_unit * terms.gradient_weight},
+                     {"gradient_limit", terms.gradient_limit},
                      {"neutral_cost", std::round(unit * neutral_cost) * pixel_unit / unit}},
         .included_uniforms = {shape.uniforms()},
         .extent = {words, shape.size.width, shape.size.height},

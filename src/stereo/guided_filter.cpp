@@ -40,7 +40,10 @@ void filter_in_narrow_window(gpu::Dispatcher& gpu, int window, const Volume& cos
     gpu.dispatch({
         .label = "fit",
         .shader = "stereo/guided_fit.comp",
-        .defines = {{"WINDOW", window}, {"LANES", sliding.lanes}},
+        .defines = {{"WINDOW", window},
+                    {"LANES", sliding.lanes},
+                    {"RUN", NarrowWindow::run},
+                    {"SEGMENT", NarrowWindow::segment}},
         .resources = {reads("Guide", points), reads("Costs", costs.bytes), writes("Models", models)},
         .included_uniforms = {costs.uniforms()},
         .extent = sliding.extent,
@@ -48,7 +51,10 @@ void filter_in_narrow_window(gpu::Dispatcher& gpu, int window, const Volume& cos
     gpu.dispatch({
         .label = "apply",
         .shader = "stereo/guided_apply.comp",
-        .defines = {{"WINDOW", window}, {"LANES", sliding.lanes}},
+        .defines = {{"WINDOW", window},
+                    {"LANES", sliding.lanes},
+                    {"RUN", NarrowWindow::run},
+                    {"SEGMENT", NarrowWindow::segment}},
         .resources = {reads("Guide", points), reads("Models", models), writes("Costs", costs.bytes)},
         .uniforms = {{"gain", gain}},
         .included_uniforms = {costs.uniforms()},

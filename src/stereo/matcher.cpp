@@ -19,9 +19,9 @@ std::size_t map_bytes(Size size) {
 }
 
 /// Hands a map from stage to stage through scratch textures, and lets the last stage write the target.
-class Relay {
+class MapChain {
 public:
-    Relay(gpu::Dispatcher& gpu, const gl::TextureRef& start, const gl::TextureRef& target, int stages)
+    MapChain(gpu::Dispatcher& gpu, const gl::TextureRef& start, const gl::TextureRef& target, int stages)
         : gpu_(gpu), latest_(start), target_(target), stages_left_(stages) {}
 
     const gl::TextureRef& latest() const { return latest_; }
@@ -75,29 +75,29 @@ void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
 }
 
 /// The refinements that make holes.
-void reject(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay,
-            const gl::TextureRef& right_view, int stride) {
+void invalidate_outliers(gpu::Dispatcher& gpu, const StereoOptions& options, MapChain& chain,
+                         const gl::TextureRef& right_view, int stride) {
     const Refinement& refinement = options.refinement;
     if (refinement.consistency)
-        check_consistency(gpu, *refinement.consistency, relay.next(), right_view, options.range, stride);
+        check_consistency(gpu, *refinement.consistency, chain.next(), right_view, options.range, stride);
     if (refinement.speckle)
-        remove_speckles(gpu, *refinement.speckle, relay.next(), stride);
+        remove_speckles(gpu, *refinement.speckle, chain.next(), stride);
     if (refinement.planes)
-        relay.keep_latest();
+        chain.keep_latest();
 }
 
 /// The refinements that follow the image's edges, which work at full size.
-void sharpen(gpu::Dispatcher& gpu, const StereoOptions& options, Relay& relay, const gl::TextureRef& guide,
-             int stride) {
+void filter_along_edges(gpu::Dispatcher& gpu, const StereoOptions& options, MapChain& chain,
+                        const gl::TextureRef& guide, int stride) {
     const Refinement& refinement = options.refinement;
     if (refinement.planes)
         for (int iteration = 0; iteration < refinement.planes->iterations; ++iteration)
-            fit_planes(gpu, *refinement.planes, relay.next(), guide, relay.kept(), stride, options.range);
+            fit_planes(gpu, *refinement.planes, chain.next(), guide, chain.kept(), stride, options.range);
     if (refinement.median)
-        filter_median(gpu, *refinement.median, relay.next(), guide);
+        filter_median(gpu, *refinement.median, chain.next(), guide);
     if (refinement.bilateral)
         for (int half = 0; half < 2 * refinement.bilateral->iterations; ++half)
-            filter_bilateral(gpu, *refinement.bilateral, relay.next(), guide, options.range, half % 2);
+            filter_bilateral(gpu, *refinement.bilateral, chain.next(), guide, options.range, half % 2);
 }
 
 void match_tile(gpu::Dispatcher& gpu, const StereoOptions& options, const VolumeMatcher& matcher,
@@ -156,33 +156,33 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     if (right_keys)
         clear_keys(gpu, right_keys);
 
-    Relay relay(gpu, {}, disparity, 1 + stage_count(options.refinement) + (stride > 1));
-    const Matches matches{relay.next(points).target, margins, right_keys};
+    MapChain chain(gpu, {}, disparity, 1 + stage_count(options.refinement) + (stride > 1));
+    const Matches matches{chain.next(points).target, margins, right_keys};
     if (tiling)
         match_volume(gpu, options, *volume, *tiling, pair, guide, matches);
     else
         match_blocks(gpu, *blocks, options.selection, options.range, pair, matches);
 
     const auto timed = gpu.scope({"refinement"});
-    reject(gpu, options, relay, right_keys, stride);
+    invalidate_outliers(gpu, options, chain, right_keys, stride);
     if (confidence)
-        write_confidence(gpu, relay.latest(), margins, guide, stride, confidence);
+        write_confidence(gpu, chain.latest(), margins, guide, stride, confidence);
     if (options.refinement.fill)
-        fill_holes(gpu, relay.next(), options.range);
+        fill_holes(gpu, chain.next(), options.range);
     if (stride > 1)
-        enlarge(gpu, relay.next(size), guide, full_guide);
-    sharpen(gpu, options, relay, stride > 1 ? full_guide : guide, stride);
+        enlarge(gpu, chain.next(size), guide, full_guide);
+    filter_along_edges(gpu, options, chain, stride > 1 ? full_guide : guide, stride);
 }
 
 void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::TextureRef& source,
             const imaging::Input& left, const gl::TextureRef& right_view, const gl::TextureRef& target) {
     require_room(options, left.size, map_bytes(left.size));
     const auto guide = needs_guide(options.refinement) ? make_guide(gpu, left, 1) : TextureLease();
-    Relay relay(gpu, source, target, stage_count(options.refinement));
-    reject(gpu, options, relay, right_view, 1);
+    MapChain chain(gpu, source, target, stage_count(options.refinement));
+    invalidate_outliers(gpu, options, chain, right_view, 1);
     if (options.refinement.fill)
-        fill_holes(gpu, relay.next(), options.range);
-    sharpen(gpu, options, relay, guide, 1);
+        fill_holes(gpu, chain.next(), options.range);
+    filter_along_edges(gpu, options, chain, guide, 1);
 }
 
 } // namespace parallax::stereo

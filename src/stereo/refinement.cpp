@@ -15,6 +15,11 @@ using gpu::writes;
 constexpr float log2e = std::numbers::log2e_v<float>;
 constexpr WeightedMedian enlarging_median{.window = 3, .colour_sigma = 12};
 
+/// From the sum of three channels' differences, each from 0 to 1, to a weight's binary logarithm.
+float colour_falloff(float sigma_in_levels) {
+    return -log2e * 255 / (3 * sigma_in_levels);
+}
+
 void run_median(gpu::Dispatcher& gpu, const WeightedMedian& median, int scale, const Maps& maps,
                 const gl::TextureRef& source_guide, const gl::TextureRef& target_guide) {
     gpu.dispatch({
@@ -23,7 +28,7 @@ void run_median(gpu::Dispatcher& gpu, const WeightedMedian& median, int scale, c
         .defines = {{"RADIUS", median.window / 2}, {"SCALE", scale}},
         .resources = {reads("source", maps.source), reads("source_guide", source_guide),
                       reads("target_guide", target_guide), writes("target", maps.target)},
-        .uniforms = {{"falloff", -log2e * 255 / (3 * median.colour_sigma)}},
+        .uniforms = {{"colour_falloff", colour_falloff(median.colour_sigma)}},
         .extent = maps.target.size,
     });
 }
@@ -106,8 +111,9 @@ void fit_planes(gpu::Dispatcher& gpu, const PlaneFit& fit, const Maps& maps, con
         .uniforms = {{"stride", stride},
                      {"radius", static_cast<float>(fit.radius)},
                      {"tolerance", fit.tolerance},
-                     {"falloff", -log2e * 255 / (3 * fit.colour_sigma)},
-                     {"range", glm::vec2(range.minimum, range.minimum + range.count - 1)}},
+                     {"colour_falloff", colour_falloff(fit.colour_sigma)},
+                     {"min_disparity", static_cast<float>(range.minimum)},
+                     {"max_disparity", static_cast<float>(range.minimum + range.count - 1)}},
         .extent = maps.target.size,
         .tile = {4, 2},
         .operations = 30'000,
@@ -128,7 +134,6 @@ void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filt
                       const gl::TextureRef& guide, DisparityRange range, int parity) {
     const int radius = filter.window / 2;
     const auto count = static_cast<float>(range.count);
-    const glm::vec2 lengths{radius + 1, 2 * filter.colour_sigma * filter.colour_sigma};
     gpu.dispatch({
         .label = "disparity bilateral filter",
         .shader = "stereo/disparity_bilateral.comp",
@@ -137,7 +142,8 @@ void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filt
                      {"radius", radius},
                      {"edge", std::max(1.0F, filter.edge_share * count)},
                      {"limit", filter.limit_share * count},
-                     {"falloff", -log2e / lengths}},
+                     {"distance_falloff", -log2e / static_cast<float>(radius + 1)},
+                     {"colour_falloff", -log2e / (2 * filter.colour_sigma * filter.colour_sigma)}},
         .extent = maps.target.size,
         .operations = filter.window * filter.window * 3 * gpu::operations_per_tap,
     });

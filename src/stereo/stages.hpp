@@ -50,7 +50,7 @@ float largest_message_scale(const BeliefPropagation& options);
 struct Matches {
     /// GL_R32F.
     gl::TextureRef disparities;
-    /// GL_R32F: how far the winner is ahead, 0 to 1.
+    /// GL_R32F: the best disparity's margin over the second best, 0 to 1.
     gl::TextureRef margins;
     /// GL_R32UI, cleared by `clear_keys`: the right image's winners, as in disparity.glsl.
     gl::TextureRef right_keys;

@@ -10,9 +10,9 @@ namespace {
 
 constexpr Size largest_copy{256, 512};
 // The share of matches at either end that may be mistakes.
-constexpr float stray_share = 0.002F;
-// Fewer matches than this share of the points say nothing.
-constexpr float least_evidence = 0.02F;
+constexpr float outlier_share = 0.002F;
+// With matches at less than this share of the points, the range is a guess.
+constexpr float least_matched_share = 0.02F;
 // Below this a point is a hole, or has nothing along its row to be matched by.
 constexpr float least_confidence = 0.02F;
 constexpr std::size_t least_memory = std::size_t{12} << 20;
@@ -30,13 +30,21 @@ StereoOptions coarse_options(int width, std::size_t memory_limit) {
     return options;
 }
 
+/// What is added at one end of a range: a share of the range, and some pixels of the reduced copies.
+struct Margin {
+    float share;
+    float coarse_pixels;
+};
+
 /// Small near objects vanish from the copies, so the margin is wider at the near end.
 DisparityRange range_around(float low, float high, int factor) {
-    const auto slack = static_cast<float>(factor);
-    const float far_margin = 0.05F * (high - low) + 2 * slack;
-    const float near_margin = 0.15F * (high - low) + 3 * slack;
+    constexpr Margin far_end{0.05F, 2};
+    constexpr Margin near_end{0.15F, 3};
+    const auto coarse_pixel = static_cast<float>(factor);
+    const float far_margin = far_end.share * (high - low) + far_end.coarse_pixels * coarse_pixel;
+    const float near_margin = near_end.share * (high - low) + near_end.coarse_pixels * coarse_pixel;
     const int last = static_cast<int>(std::ceil(high + near_margin));
-    const int first = low > -slack ? 0 : static_cast<int>(std::floor(low - far_margin));
+    const int first = low > -coarse_pixel ? 0 : static_cast<int>(std::floor(low - far_margin));
     // A volume is padded to 16 cells anyway.
     const int count = ceil_div(std::max(last - first + 1, 1), 16) * 16;
     if (count <= max_count)
@@ -61,15 +69,15 @@ CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t m
 
 RangeSurvey summarise(const Image& coarse_disparities, const Image& confidence, int factor,
                       DisparityRange searched) {
-    const auto slack = static_cast<float>(factor);
+    const auto coarse_pixel = static_cast<float>(factor);
     std::vector<float> matches;
     for (std::size_t i = 0; i < confidence.size().area(); ++i)
         if (confidence.samples<float>()[i] > least_confidence)
-            matches.push_back(coarse_disparities.samples<float>()[i] * slack);
+            matches.push_back(coarse_disparities.samples<float>()[i] * coarse_pixel);
     const auto total = static_cast<float>(matches.size());
     const float matched = total / static_cast<float>(coarse_disparities.size().area());
-    if (matched < least_evidence) {
-        const float quarter_width = 0.25F * slack * static_cast<float>(coarse_disparities.width());
+    if (matched < least_matched_share) {
+        const float quarter_width = 0.25F * coarse_pixel * static_cast<float>(coarse_disparities.width());
         return {.range = range_around(0, quarter_width, factor), .matched = matched};
     }
 
@@ -78,13 +86,13 @@ RangeSurvey summarise(const Image& coarse_disparities, const Image& confidence, 
         return static_cast<float>(std::lower_bound(matches.begin(), matches.end(), limit) - matches.begin()) /
                total;
     };
-    const auto strays = static_cast<std::size_t>(stray_share * total);
+    const auto outliers = static_cast<std::size_t>(outlier_share * total);
     const auto first = static_cast<float>(searched.minimum);
     const auto last = static_cast<float>(searched.minimum + searched.count - 1);
-    return {.range = range_around(matches[strays], matches[matches.size() - 1 - strays], factor),
+    return {.range = range_around(matches[outliers], matches[matches.size() - 1 - outliers], factor),
             .matched = matched,
-            .negative = share_below(-0.5F * slack),
-            .out_of_range = share_below(first - slack) + 1 - share_below(last + slack)};
+            .negative = share_below(-0.5F * coarse_pixel),
+            .out_of_range = share_below(first - coarse_pixel) + 1 - share_below(last + coarse_pixel)};
 }
 
 } // namespace parallax::stereo

@@ -16,6 +16,7 @@ struct NarrowWindow {
                  ceil_div(shape.size.height, segment)),
           lanes(std::min(static_cast<int>(std::bit_ceil<unsigned>(extent.x)), 16)) {}
 
+    /// The columns and the rows that one invocation covers.
     static constexpr int run = 2;
     static constexpr int segment = 48;
     gpu::Extent extent;

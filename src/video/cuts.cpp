@@ -18,7 +18,8 @@ gpu::TextureLease video::detect_cut(gpu::Dispatcher& gpu, const imaging::Input& 
                   .shader = "video/cut.comp",
                   .resources = {gpu::reads("first", first), gpu::reads("second", second),
                                 gpu::reads("flow", flow), gpu::writes("verdict", verdict)},
-                  .uniforms = {{"encodings", glm::ivec2(first.encoding, second.encoding)},
+                  .uniforms = {{"first_encoding", first.encoding},
+                               {"second_encoding", second.encoding},
                                {"size", first.size},
                                {"spacing", spacing}},
                   .extent = 1});

@@ -51,7 +51,7 @@ Plane<Constraints> linearise(const Level& level, const Field& patches, const Flo
                 const bool usable =
                     base.contains(p - 1) && base.contains(p + 1) && level.in_frame(centre_of(p) + base(p));
                 const float weight =
-                    glm::mix(tuning.doubted_weight, 1.0F, trust / (trust + tuning.half_trust));
+                    glm::mix(tuning.untrusted_weight, 1.0F, trust / (trust + tuning.half_trust));
                 for (vec3& c : result.rows)
                     c *= (usable ? weight : 0) / std::sqrt(c.x * c.x + c.y * c.y + tuning.contrast_floor);
                 return result;

@@ -185,8 +185,9 @@ std::vector<Sample> gather(const Level& level, const flow::FillEffort& effort, c
     for (int i = 0; i < effort.samples; ++i) {
         const auto index = static_cast<float>(i);
         const float angle = 2 * std::numbers::pi_v<float> * (glm::fract(0.381966F * index) - 0.5F);
-        const float radius = 1 + tuning.radius * std::pow((index + 0.5F) / static_cast<float>(effort.samples),
-                                                          tuning.radius_power);
+        const float radius =
+            1 + tuning.spiral_radius *
+                    std::pow((index + 0.5F) / static_cast<float>(effort.samples), tuning.radius_power);
         const vec2 offset = glm::round(radius * vec2(std::cos(angle), std::sin(angle)));
         if (!field.contains(cell + ivec2(offset)))
             continue;

@@ -73,7 +73,7 @@ TEST_CASE("any size gives a finite result of that size") {
     }
 }
 
-TEST_CASE("horizontal stripes, and a range with no rival in it, earn no confidence") {
+TEST_CASE("horizontal stripes, and a range with no second-best disparity in it, get no confidence") {
     const Image stripes = map_of({64, 40}, [](int, int y) { return y % 6 < 3 ? 0.2F : 0.8F; });
     StereoOptions options;
     CHECK(all_within(match(options, {stripes, stripes}).confidence, 0, 0));

@@ -41,17 +41,18 @@ std::vector<Neighbour> neighbours_of(glm::ivec2 at, const PlaneFit& fit, const I
             continue;
         const double likeness =
             std::exp(-(contrast(other) + 0.35 * contrast((at + other) / 2)) / fit.colour_sigma);
-        const bool hearsay = filled && !is_known(matched.at<float>(other.x, other.y));
-        result.push_back({other - at, map.at<float>(other.x, other.y), likeness * (hearsay ? 0.025 : 1)});
+        const bool both_filled = filled && !is_known(matched.at<float>(other.x, other.y));
+        result.push_back({other - at, map.at<float>(other.x, other.y), likeness * (both_filled ? 0.025 : 1)});
     }
     return result;
 }
 
-double sorted_quantile(std::vector<Neighbour> neighbours, double quantile, double nearness) {
+double sorted_quantile(std::vector<Neighbour> neighbours, double quantile, double distance_falloff) {
     std::ranges::sort(neighbours, {}, &Neighbour::value);
     double total = 0;
     for (Neighbour& neighbour : neighbours)
-        neighbour.weight = total += neighbour.weight * std::exp2(-nearness * glm::length(neighbour.offset));
+        neighbour.weight = total +=
+            neighbour.weight * std::exp2(-distance_falloff * glm::length(neighbour.offset));
     return std::ranges::lower_bound(neighbours, quantile * total, {}, &Neighbour::weight)->value;
 }
 

@@ -7,7 +7,7 @@ using namespace parallax::test;
 
 namespace {
 
-struct Verdict {
+struct Selected {
     std::uint32_t key;
     float disparity;
     float margin;
@@ -17,23 +17,23 @@ std::uint32_t key_of(double cost, int index) {
     return static_cast<std::uint32_t>(cost) << 11 | index;
 }
 
-Verdict judge(const Selection& selection, const Cells& costs, int minimum, int x, int y) {
+Selected select_at(const Selection& selection, const Cells& costs, int minimum, int x, int y) {
     const auto cost = [&](int d) { return costs.at(x, y, d); };
     int best = 0;
     for (int d = 0; d < costs.count; ++d)
         best = cost(d) < cost(best) ? d : best;
-    double rival = HUGE_VAL;
+    double second_best = HUGE_VAL;
     for (int d = 0; d < costs.count; ++d)
-        rival = std::abs(d - best) > 1 ? std::min(rival, cost(d)) : rival;
+        second_best = std::abs(d - best) > 1 ? std::min(second_best, cost(d)) : second_best;
     double disparity = minimum + best;
     if (selection.subpixel && best > 0 && best < costs.count - 1) {
         const double below = cost(best - 1);
         const double above = cost(best + 1);
         disparity += (below - above) / (below + above - 2 * cost(best) + std::abs(below - above));
     }
-    const bool unique = selection.uniqueness == 0 || rival > cost(best) * (1 + selection.uniqueness);
+    const bool unique = selection.uniqueness == 0 || second_best > cost(best) * (1 + selection.uniqueness);
     return {key_of(cost(best), best), unique ? static_cast<float>(disparity) : unknown,
-            static_cast<float>((rival - cost(best)) / (rival + 1))};
+            static_cast<float>((second_best - cost(best)) / (second_best + 1))};
 }
 
 struct Targets {
@@ -112,8 +112,8 @@ TEST_CASE("selection finds winners, margins and the right image's winners") {
     sums.for_each([&, step = stride](int x, int y, int d, double sum) {
         offer(keys, size, x - (minimum >> (step - 1)) - d / step, y, key_of(sum, d));
     });
-    const auto expected = [&, rule = selection](float Verdict::*member) {
-        return map_of(size, [&](int x, int y) { return judge(rule, sums, minimum, x, y).*member; });
+    const auto expected = [&, rule = selection](float Selected::*member) {
+        return map_of(size, [&](int x, int y) { return select_at(rule, sums, minimum, x, y).*member; });
     };
 
     for (const Path path : distinct_paths()) {
@@ -122,8 +122,8 @@ TEST_CASE("selection finds winners, margins and the right image's winners") {
         const stereo::Volume costs = rig.upload(volume, minimum);
         for (const stereo::Area kept : {stereo::Area{{0, 0}, {20, 3}}, stereo::Area{{20, 0}, {137, 3}}})
             stereo::select(rig.gpu, selection, costs, kept, stride, targets.matches());
-        CHECK(share_within(rig.download(targets.disparities), expected(&Verdict::disparity), 1e-3F) == 1);
-        CHECK(share_within(rig.download(targets.margins), expected(&Verdict::margin), 1e-5F) == 1);
+        CHECK(share_within(rig.download(targets.disparities), expected(&Selected::disparity), 1e-3F) == 1);
+        CHECK(share_within(rig.download(targets.margins), expected(&Selected::margin), 1e-5F) == 1);
         CHECK(Rig::download_keys(targets.right_keys) == keys);
     }
 }
@@ -145,11 +145,11 @@ TEST_CASE("block matching equals plain sums over windows") {
     std::vector<std::uint32_t> keys(size.area(), ~0U);
     const Image expected =
         map_of(size, [&, first = range.minimum, least = matcher.texture_threshold](int x, int y) {
-            const Verdict verdict = judge(selection, sums, first, x, y);
-            if (texture.at(x, y, 0) < least || !is_known(verdict.disparity))
+            const Selected selected = select_at(selection, sums, first, x, y);
+            if (texture.at(x, y, 0) < least || !is_known(selected.disparity))
                 return unknown;
-            offer(keys, sums.size, x - first - static_cast<int>(verdict.key % 2048), y, verdict.key);
-            return verdict.disparity;
+            offer(keys, sums.size, x - first - static_cast<int>(selected.key % 2048), y, selected.key);
+            return selected.disparity;
         });
 
     for (const Path path : distinct_paths()) {

@@ -8,7 +8,7 @@ struct Constraints {
     float edge_strength;
 };
 
-// Dividing by the gradient measures a residual in pixels, so strong edges do not drown out weak texture.
+// Dividing by the gradient measures a residual in pixels, so strong edges do not outweigh weak texture.
 vec3 normalised(vec3 constraint, float weight) {
     return constraint * (weight * inversesqrt(dot(constraint.xy, constraint.xy) + contrast_floor));
 }

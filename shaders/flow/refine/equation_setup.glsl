@@ -2,7 +2,8 @@
 uniform float intensity_weight;
 uniform float gradient_weight;
 // flow::RefineTuning explains these.
-uniform vec2 data_penalty;
+uniform float data_epsilon;
+uniform float data_concavity;
 uniform float anchor;
 
 struct Equation {
@@ -29,8 +30,8 @@ Equation equation_setup(Pixel pixel, Constraints constraints) {
 
     vec3 residuals = vec3(pixel.increment, 1.0) *
                      mat3(constraints.intensity, constraints.gradient_x, constraints.gradient_y);
-    float intensity = intensity_weight * robust_weight(residuals.x * residuals.x, data_penalty);
-    float gradient = gradient_weight * robust_weight(dot(residuals.yz, residuals.yz), data_penalty);
+    float intensity = intensity_weight * robust_weight(residuals.x * residuals.x, data_epsilon, data_concavity);
+    float gradient = gradient_weight * robust_weight(dot(residuals.yz, residuals.yz), data_epsilon, data_concavity);
     add_constraint(constraints.intensity, intensity, matrix, constant);
     add_constraint(constraints.gradient_x, gradient, matrix, constant);
     add_constraint(constraints.gradient_y, gradient, matrix, constant);

@@ -27,7 +27,7 @@ struct Pixel {
 
 Pixel locate_pixel(int colour) {
     Pixel pixel;
-    ivec2 id = ivec2(gl_LocalInvocationID.xy), size = ivec2(level_size.xy);
+    ivec2 id = ivec2(gl_LocalInvocationID.xy), size = ivec2(level_size);
     pixel.local = ivec2(2 * id.x + ((id.y + colour) & 1), id.y);
     pixel.position = ivec2(gl_WorkGroupID.xy) * (side - 2 * halo) - halo + pixel.local;
     pixel.index = (pixel.local.y + padding) * pitch + pixel.local.x + padding;

@@ -175,13 +175,13 @@ std::vector<double> Entry::numbers(std::initializer_list<std::size_t> counts) co
         const auto [end, error] =
             std::from_chars(word.data() + word.starts_with('+'), last, values.emplace_back());
         if (error != std::errc() || end != last || !(std::abs(values.back()) < 1e15))
-            reject("holds '", word.substr(0, 40), "', which is not a number such as 12.5");
+            refuse("holds '", word.substr(0, 40), "', which is not a number such as 12.5");
     }
     if (std::ranges::count(counts, values.size()) == 0) {
         std::string wanted;
         for (const std::size_t count : counts)
             wanted += concat(wanted.empty() ? "" : " or ", count);
-        reject("has ", values.size(), values.size() == max_words ? " or more" : "", " numbers, not ", wanted);
+        refuse("has ", values.size(), values.size() == max_words ? " or more" : "", " numbers, not ", wanted);
     }
     return values;
 }
@@ -192,7 +192,7 @@ const Entry* Entries::find(Keys keys) const {
         if (std::ranges::count(keys, entry.key) == 0)
             continue;
         if (found && found->words != entry.words)
-            entry.reject("differs from the ", found->key, " at ", found->place);
+            entry.refuse("differs from the ", found->key, " at ", found->place);
         found = &entry;
     }
     return found;

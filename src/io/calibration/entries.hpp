@@ -18,7 +18,7 @@ struct Entry {
     double number() const { return numbers({1})[0]; }
 
     template <class... Parts>
-    [[noreturn]] void reject(const Parts&... parts) const {
+    [[noreturn]] void refuse(const Parts&... parts) const {
         fail(Error::Kind::file, place, ": ", key, ' ', parts...);
     }
 };

@@ -20,7 +20,7 @@ Pinhole pinhole_of(const Entry& entry, std::size_t columns = 3) {
     const Pinhole pinhole{m[0], m[columns + 1], m[2], m[columns + 2]};
     if (pinhole.fx < 1e-3 || pinhole.fy < 1e-3 || m[1] != 0 || m[columns] != 0 || m[2 * columns] != 0 ||
         m[2 * columns + 1] != 0 || m[2 * columns + 2] != 1)
-        entry.reject("must have rows that begin fx 0 cx, 0 fy cy and 0 0 1, with focal lengths above 0");
+        entry.refuse("must have rows that begin fx 0 cx, 0 fy cy and 0 0 1, with focal lengths above 0");
     return pinhole;
 }
 
@@ -39,7 +39,7 @@ Rotation rotation_of(const Entry& entry) {
     const glm::dmat3 error = matrix * glm::transpose(matrix) - glm::dmat3(1);
     if (glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) > 0.01 ||
         glm::determinant(matrix) < 0)
-        entry.reject("is not a rotation");
+        entry.refuse("is not a rotation");
     return rows;
 }
 
@@ -50,10 +50,10 @@ std::optional<LensModel> lens_of(const Entries& file, std::optional<LensModel> a
     const std::string name = entry->words.size() == 1 ? entry->words[0] : "";
     const bool fisheye = name == "equidistant" || name == "fisheye";
     if (!fisheye && name != "plumb_bob" && name != "rational_polynomial")
-        entry->reject("must be plumb_bob, rational_polynomial or equidistant, not '", name, "'");
+        entry->refuse("must be plumb_bob, rational_polynomial or equidistant, not '", name, "'");
     const LensModel lens = fisheye ? LensModel::fisheye : LensModel::rational;
     if (asked && asked != lens)
-        entry->reject("is ", name, ", which is not the lens model that was asked for");
+        entry->refuse("is ", name, ", which is not the lens model that was asked for");
     return lens;
 }
 
@@ -62,18 +62,18 @@ Camera camera_of(const Entry& matrix, const Entry& distortion, std::optional<Len
     std::vector<double> values =
         lens == LensModel::fisheye ? distortion.numbers({4}) : distortion.numbers({4, 5, 8, 12, 14});
     if (values.size() == 4 && !lens)
-        distortion.reject("has four numbers, which fit two lens models; add the line "
+        distortion.refuse("has four numbers, which fit two lens models; add the line "
                           "'distortion_model: plumb_bob' or 'distortion_model: fisheye'");
     values.resize(14);
     if (values[12] != 0 || values[13] != 0)
-        distortion.reject("has a tilted sensor, which is not supported");
+        distortion.refuse("has a tilted sensor, which is not supported");
     std::copy_n(values.begin(), camera.distortion.size(), camera.distortion.begin());
     return camera;
 }
 
 int side_of(const Entry& entry, double value) {
     if (value < 1 || value > max_side || value != std::floor(value))
-        entry.reject("must be a whole number of pixels from 1 to ", max_side, ", not ", value);
+        entry.refuse("must be a whole number of pixels from 1 to ", max_side, ", not ", value);
     return static_cast<int>(value);
 }
 
@@ -81,7 +81,7 @@ Size size_of(const Entry& entry) {
     const std::vector<double> sides = entry.numbers({2});
     const Size size{side_of(entry, sides[0]), side_of(entry, sides[1])};
     if (size.area() > max_pixels)
-        entry.reject("is more than ", max_pixels / 1'000'000, " megapixels");
+        entry.refuse("is more than ", max_pixels / 1'000'000, " megapixels");
     return size;
 }
 
@@ -106,7 +106,7 @@ StereoRig ideal_rig(const Pinhole& left, const Pinhole& right, double baseline, 
                     const Entry& blamed) {
     if (std::max({std::abs(left.fx - right.fx), std::abs(left.fy - right.fy), std::abs(left.cy - right.cy)}) >
         0.1)
-        blamed.reject(
+        blamed.refuse(
             "differs from the left camera's in focal length or cy, so the two are no rectified pair");
     return {size, size, {{left}, no_rotation, left}, {{right}, no_rotation, right}, baseline};
 }
@@ -114,10 +114,10 @@ StereoRig ideal_rig(const Pinhole& left, const Pinhole& right, double baseline, 
 StereoRig projected_rig(const Entry& left, const Entry& right, Size size) {
     const double baseline = leftwards(left) - leftwards(right);
     if (baseline == 0)
-        right.reject(
+        right.refuse(
             "has no horizontal baseline; the cameras must be side by side, and calibrated as a pair");
     if (baseline < 0)
-        right.reject(
+        right.refuse(
             "puts the second camera on the left, so the cameras were swapped when they were calibrated");
     return ideal_rig(pinhole_of(left, 4), pinhole_of(right, 4), baseline, size, right);
 }
@@ -137,7 +137,7 @@ Calibration read_middlebury(const Entries& file) {
         right.cx = left.cx + offset->number();
     const Entry& baseline = file.require({"baseline"});
     if (baseline.number() <= 0)
-        baseline.reject("must be above 0");
+        baseline.refuse("must be above 0");
     return {ideal_rig(left, right, baseline.number(), stated_size(file), second), millimetre};
 }
 
@@ -211,7 +211,7 @@ Calibration read_opencv(const Entries& file, const CalibrationRequest& request) 
         rig.raw_size = rig.rectified_size = size;
         return {.rig = rig, .rectification_derived = true};
     } catch (const Error& error) {
-        translation.reject("cannot be used: ", error.what());
+        translation.refuse("cannot be used: ", error.what());
     }
 }
 
