@@ -7,6 +7,7 @@ target_link_libraries(parallax PRIVATE PkgConfig::epoxy $<BUILD_INTERFACE:glm::g
 parallax_embed_shaders(parallax ${PROJECT_SOURCE_DIR}/shaders)
 
 add_subdirectory(core)
+add_subdirectory(options)
 add_subdirectory(gl)
 add_subdirectory(gpu)
 add_subdirectory(imaging)

@@ -52,6 +52,7 @@ function(parallax_skip_tests reason)
 endfunction()
 
 add_subdirectory(gpu)
+add_subdirectory(options)
 add_subdirectory(flow)
 add_subdirectory(camera)
 add_subdirectory(video)

@@ -1,9 +1,85 @@
-#include <parallax/flow.hpp>
-
+// The presets of flow, and a row for each of its options.
 #include "core/fail.hpp"
 #include "imaging/pyramid.hpp"
+#include "options/schema.hpp"
 
 namespace parallax {
+namespace {
+
+using namespace schema;
+using Domain = OptionDomain;
+using O = FlowOptions;
+
+template <class Value>
+Row<O> row(const char* key, const char* help, Domain domain, Value O::*member) {
+    return row_for<O, Value>({key, help, std::move(domain)}, [=](O& options) { return &(options.*member); });
+}
+
+Row<O> max_motion_row() {
+    Row<O> motion = row("max-motion", "Largest motion to look for", Domain::reals(0, 16384, {{"auto", 0}}),
+                        &O::max_motion);
+    motion.get = [](const O& options) { return options.max_motion == O::automatic ? 0 : options.max_motion; };
+    return motion;
+}
+
+Schema<O> make_schema() {
+    constexpr int max_level = imaging::Pyramid::max_level;
+    const char* checking = "flow with a checked level";
+    const auto is_checked = [](const O& options) { return options.finest_checked_level != O::never; };
+    const char* refining = "flow with refinement iterations";
+    const auto is_refined = [](const O& options) { return options.refinement_iterations > 0; };
+    const Domain weights = Domain::reals(0, 1000);
+
+    Schema<O> schema;
+    schema.group = "Start from";
+    schema.add(preset_row<O>([](O& options, Preset preset) { options = O(preset); }));
+    schema.group = "Flow";
+    schema.add(row("finest-level", "Last level, at 1/2^n of the resolution; tiny images lower it",
+                   Domain::integers(0, 8), &O::finest_level));
+    schema.add(
+        row("coarsest-level", "First level estimated",
+            Domain::integers(0, max_level, {{"auto", O::automatic}}), &O::coarsest_level)
+            .limited("it is at least the finest level", [](const O& o) { return at_least(o.finest_level); }));
+    schema.add(row("finest-checked-level", "Last level with a forward-backward check",
+                   Domain::integers(0, max_level, {{"never", O::never}}), &O::finest_checked_level));
+    schema.add(max_motion_row().in("pixels").called("the largest motion"));
+    schema.add(row("patch-size", "Side of a patch, which the finest level halves", Domain::integers(4, 16),
+                   &O::patch_size)
+                   .in("pixels"));
+    schema.add(
+        row("patch-stride", "Distance between patches", Domain::integers(2, 16), &O::patch_stride)
+            .in("pixels")
+            .limited("it is at most the patch size", [](const O& o) { return at_most(o.patch_size); }));
+    schema.add(row("search-iterations", "Gauss-Newton steps for each patch and level",
+                   Domain::integers(0, 64), &O::search_iterations));
+    schema.add(row("propagation-rounds", "Rounds in which patches try their neighbours' motion",
+                   Domain::integers(0, 4), &O::propagation_rounds));
+    schema.add(row("random-trials", "Random motions that a patch tries in each pass", Domain::integers(0, 32),
+                   &O::random_trials));
+    schema.add(
+        row("fill-rounds", "Repeats of propagation, check and fill", Domain::integers(1, 8), &O::fill_rounds)
+            .only_for(checking, is_checked));
+    schema.add(row("fill-samples", "Patches that a failed one is filled from", Domain::integers(8, 256),
+                   &O::fill_samples)
+                   .only_for(checking, is_checked));
+    schema.add(row("refinement-iterations", "Rounds of variational refinement", Domain::integers(0, 64),
+                   &O::refinement_iterations));
+    schema.add(row("intensity-weight", "Weight of constant intensity", weights, &O::intensity_weight)
+                   .only_for(refining, is_refined));
+    schema.add(row("gradient-weight", "Weight of constant gradient", weights, &O::gradient_weight)
+                   .only_for(refining, is_refined));
+    schema.add(row("smoothness-weight", "Weight of smooth flow", weights, &O::smoothness_weight)
+                   .only_for(refining, is_refined));
+    return schema;
+}
+
+} // namespace
+
+template <>
+const Schema<FlowOptions>& schema::schema_of() {
+    static const Schema<FlowOptions> all = make_schema();
+    return all;
+}
 
 FlowOptions::FlowOptions(Preset preset) {
     switch (preset) {
@@ -28,31 +104,7 @@ FlowOptions::FlowOptions(Preset preset) {
 }
 
 void FlowOptions::validate() const {
-    constexpr int max_level = imaging::Pyramid::max_level;
-    require_range("the finest level", finest_level, 0, 8);
-    if (coarsest_level != automatic) {
-        require_range("the coarsest level", coarsest_level, 0, max_level);
-        if (coarsest_level < finest_level)
-            refuse("the coarsest level must be at least the finest level, ", finest_level, ", not ",
-                   coarsest_level);
-    }
-    if (finest_checked_level != never)
-        require_range("the finest checked level", finest_checked_level, 0, max_level);
-    if (max_motion != automatic)
-        require_range("the largest motion", max_motion, 0.0F, 16384.0F);
-    require_range("the patch size", patch_size, 4, 16);
-    require_range("the patch stride", patch_stride, 2, 16);
-    if (patch_stride > patch_size)
-        refuse("the patch stride must be at most the patch size, ", patch_size, ", not ", patch_stride);
-    require_range("the search iterations", search_iterations, 0, 64);
-    require_range("the propagation rounds", propagation_rounds, 0, 4);
-    require_range("the random trials", random_trials, 0, 32);
-    require_range("the fill rounds", fill_rounds, 1, 8);
-    require_range("the fill samples", fill_samples, 8, 256);
-    require_range("the refinement iterations", refinement_iterations, 0, 64);
-    require_range("the intensity weight", intensity_weight, 0.0F, 1000.0F);
-    require_range("the gradient weight", gradient_weight, 0.0F, 1000.0F);
-    require_range("the smoothness weight", smoothness_weight, 0.0F, 1000.0F);
+    schema::validate(*this);
 }
 
 } // namespace parallax

@@ -166,6 +166,7 @@ class EveryFlagTest(CommandTest):
     COVERED_OTHERWISE = {"--help", "--output", "--scale", "--picture", "--colours", "--colour-range",
                          "--confidence", "--method", "--disparities", "--memory-limit", "--refine",
                          "--timing", "--timing-json", "--device", "--core-only", "--frames",
+                         "--options", "--save-options",
                          "--skip-existing", "--side-by-side", "--calibration", "--rectified", "--lens",
                          "--kitti-cameras", "--depth", "--cloud", "--cloud-confidence", "--baseline-unit"}
 

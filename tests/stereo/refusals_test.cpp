@@ -64,3 +64,10 @@ TEST_CASE("unsuitable textures are refused with what is needed") {
     CHECK_THROWS_WITH(pipeline.refine(map, picture, map, other_map), mentions("given twice"));
     CHECK_THROWS_WITH(pipeline.refine(flow, picture, map, other_map), mentions("GL_R32F"));
 }
+
+TEST_CASE("block matching refuses a picture whose padded scratch is taller than a texture can be") {
+    StereoOptions options(StereoMethod::bm);
+    options.range.count = 3;
+    const Image tall({2, device().info().max_texture_size}, 1, SampleType::u8);
+    CHECK_THROWS_WITH(StereoPipeline(device(), options).run(tall, tall), mentions("pixels a side"));
+}

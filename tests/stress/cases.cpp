@@ -120,7 +120,7 @@ private:
         StereoOptions options;
         dice_.note("task", "refinement");
         draw_range(dice_, options.range);
-        const Size size = draw_size(dice_, draw_options(dice_, options.refinement));
+        const Size size = draw_size(dice_, draw_refinement(dice_, options));
         if (options.refinement == Refinement())
             options.refinement.fill.emplace();
         dice_.offer("no refinement", "no stage", [&] { options.refinement = {}; });
@@ -230,7 +230,9 @@ private:
             return Outcome::result;
         } catch (const Error& error) {
             const auto is = [&](Error::Kind kind, const std::string& phrase) {
-                return error.kind() == kind && std::string(error.what()).find(phrase) != std::string::npos;
+                return error.kind() == kind &&
+                       (error.key().empty() ? std::string(error.what()).find(phrase) != std::string::npos
+                                            : error.key() == phrase);
             };
             const Size size = targets_[0].shape.size;
             const bool near_limit = std::max(size.width, size.height) > device_.info().max_texture_size - 64;

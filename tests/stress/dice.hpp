@@ -46,22 +46,7 @@ public:
         offer_value(cause, option, one_of<T>({low - 2, high + 1, Limits::max(), strange}));
     }
 
-    /// For an option whose every value compiles shaders of its own: mostly one of a few.
-    void vary_structure(const std::string& cause, int& option, std::initializer_list<int> few) {
-        if (one_in(3))
-            option = one_in(6) ? between(std::min(few), std::max(few)) : one_of(few);
-        note(cause, option);
-        offer_value(cause, option, one_of({std::min(few) - 1, std::max(few) + 1, 0}));
-    }
-
-    void vary_window(const std::string& cause, int& side, int low, int high) {
-        if (one_in(2))
-            side = one_of({low, high, between(low, std::min(high, 15)), between(low, high)}) | 1;
-        note(cause, side);
-        offer_value(cause, side, one_of({low - 2, low + 1, high + 2, -side}));
-    }
-
-    /// `commit` makes a mistake that must be refused with a message that holds `cause`.
+    /// `commit` makes a mistake that must be refused under the key `cause`, or with a message that holds it.
     void offer(const std::string& cause, const std::string& mistake, std::function<void()> commit) {
         mistakes_.push_back({cause, mistake, std::move(commit)});
     }

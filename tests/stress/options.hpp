@@ -11,7 +11,7 @@ namespace parallax::test {
 /// Each returns a rough count of the operations that a pixel then takes.
 double draw_options(Dice& dice, FlowOptions& options);
 double draw_options(Dice& dice, StereoOptions& options);
-double draw_options(Dice& dice, Refinement& refinement);
+double draw_refinement(Dice& dice, StereoOptions& options);
 
 void draw_range(Dice& dice, DisparityRange& range);
 

@@ -155,7 +155,13 @@ class ViewerTest(DesktopTest):
         self.do("key m 5")
         self.assertIn("--method bm", self.command())
         self.see("stereo-warped", shows_scene(5, 20))
-        self.assertNotEqual(self.assert_saves_what_its_command_makes(), before)
+        after = self.assert_saves_what_its_command_makes()
+        self.assertNotEqual(after, before)
+        self.do("key o")
+        self.assertIn("options-1.json", self.read_line(self.viewer))
+        self.succeeds("parallax", "stereo", "left.png", "right.png", "--options", "options-1.json",
+                      "-o", "again.pfm")
+        self.assertTrue(Path("again.pfm").read_bytes() == after)
 
     def test_a_held_key_saves_once(self):
         write_scene("a.png", 0)

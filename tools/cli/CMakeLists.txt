@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # Parsing, flags and files, which the viewer shares.
-add_library(parallax_command_line STATIC arguments.cpp files.cpp parser.cpp report.cpp stereo_options.cpp)
+add_library(parallax_command_line STATIC arguments.cpp files.cpp parser.cpp report.cpp stereo_options.cpp tuning.cpp)
 parallax_target_defaults(parallax_command_line)
 target_link_libraries(parallax_command_line
     PUBLIC parallax_tools_common parallax::io

@@ -11,7 +11,7 @@ std::optional<std::pair<double, double>> Arguments::pair(const std::string& name
     const std::string_view both = text(name);
     const std::size_t split = both.find(separator);
     if (split == std::string_view::npos)
-        reject(name, " must be ", form, ", not '", both, "'");
+        refuse(name, " must be ", form, ", not '", both, "'");
     const std::string part = "each part of " + name;
     return std::pair{domain.parse(part, both.substr(0, split)), domain.parse(part, both.substr(split + 1))};
 }
@@ -26,7 +26,7 @@ std::vector<std::string> Arguments::list(const std::string& name) const {
 
 void Arguments::allow_only_if(bool useful, const std::string& name, std::string_view needs) const {
     if (has(name) && !useful)
-        reject(name, " applies only to ", needs);
+        refuse(name, " applies only to ", needs);
 }
 
 } // namespace parallax::tools

@@ -1,13 +1,15 @@
 // What the user typed.
 #pragma once
 
-#include "common/domain.hpp"
+#include <parallax/options.hpp>
 
 #include <map>
 #include <optional>
 #include <string>
 
 namespace parallax::tools {
+
+using Domain = OptionDomain;
 
 /// Texts by option name: "--output", or "A" for a positional. A switch's text is empty.
 class Arguments {
@@ -24,7 +26,7 @@ public:
     void set(const std::string& name, std::string text) { texts_[name] = std::move(text); }
     void erase(const std::string& name) { texts_.erase(name); }
 
-    /// As a number or an enum; nothing if the option is absent. Rejects a text outside the domain.
+    /// As a number or an enum; nothing if the option is absent. Refuses a text outside the domain.
     template <class T>
     std::optional<T> value(const std::string& name, const Domain& domain) const {
         using Number = std::conditional_t<std::is_enum_v<T>, int, T>;
@@ -37,8 +39,9 @@ public:
     std::optional<std::pair<double, double>> pair(const std::string& name, char separator,
                                                   std::string_view form, const Domain& domain) const;
 
-    /// Rejects the option if it is there although it would do nothing. `needs` says what is missing.
+    /// Refuses the option if it is there although it would do nothing. `needs` says what is missing.
     void allow_only_if(bool useful, const std::string& name, std::string_view needs) const;
+    void forbid(const std::string& name, std::string_view needs) const { allow_only_if(false, name, needs); }
 
 private:
     std::map<std::string, std::string> texts_;

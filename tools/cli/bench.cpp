@@ -1,5 +1,6 @@
 #include "cli/bench.hpp"
 
+#include "cli/files.hpp"
 #include "cli/median.hpp"
 #include "cli/report.hpp"
 #include "common/resize.hpp"
@@ -47,18 +48,19 @@ Medians time_runs(Device& device, TimingDetail detail, int runs, const std::func
 }
 
 std::vector<Image> load(const Arguments& arguments, const std::string& first, const std::string& second) {
-    const auto sides = arguments.pair("--size", 'x', "WxH", integers(1, io::max_side));
+    check_files(arguments, {first, second}, {});
+    const auto sides = arguments.pair("--size", 'x', "WxH", Domain::integers(1, io::max_side));
     const auto [a, b] = io::read_pair(arguments.text(first), arguments.text(second));
     const Size size =
         sides ? Size{static_cast<int>(sides->first), static_cast<int>(sides->second)} : a.size();
     if (size.area() > io::max_pixels)
-        reject("--size must be at most ", io::max_pixels / 1'000'000, " megapixels, not ", size);
+        refuse("--size must be at most ", io::max_pixels / 1'000'000, " megapixels, not ", size);
     return {resize_to_8_bits(a, size), resize_to_8_bits(b, size)};
 }
 
 } // namespace
 
-OptionGroup bench_options(const std::string& first, const std::string& second) {
+FlagGroup bench_flags(const std::string& first, const std::string& second) {
     return {"Benchmark",
             {{first, "", "The first image", true},
              {second, "", "The second image", true},
@@ -66,12 +68,12 @@ OptionGroup bench_options(const std::string& first, const std::string& second) {
              {"--runs", "N", join("Timed runs, each finished before the next starts [", default_runs, "]")},
              {"--round-trip", "", "Also time runs that upload the images and download the result"},
              {"--timing", "", "Also print each pass's median, from as many runs again"},
-             json_option()}};
+             json_flag()}};
 }
 
 Bench::Bench(const Arguments& arguments, const std::string& first, const std::string& second)
     : arguments_(arguments),
-      runs_(arguments.value<int>("--runs", integers(1, 100'000)).value_or(default_runs)),
+      runs_(arguments.value<int>("--runs", Domain::integers(1, 100'000)).value_or(default_runs)),
       session_(arguments, [&] { images_ = load(arguments, first, second); }) {
     for (const Image& image : images_) {
         textures_.push_back(device().upload(image));

@@ -9,7 +9,7 @@
 namespace parallax::tools {
 
 /// The two images under these names, --size, --runs, --round-trip, --timing and --json.
-OptionGroup bench_options(const std::string& first, const std::string& second);
+FlagGroup bench_flags(const std::string& first, const std::string& second);
 
 class Bench {
 public:

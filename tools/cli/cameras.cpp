@@ -28,8 +28,9 @@ io::Calibration chosen_calibration(const Arguments& arguments, const Image& left
     const std::vector<std::filesystem::path> files(names.begin(), names.end());
     const io::CalibrationRequest request{
         left.size(),
-        arguments.value<bool>("--kitti-cameras", choices({"grey", "colour"})).value_or(left.channels() > 1),
-        arguments.value<LensModel>("--lens", choices({"rational", "fisheye"}))};
+        arguments.value<bool>("--kitti-cameras", Domain::choices({"grey", "colour"}))
+            .value_or(left.channels() > 1),
+        arguments.value<LensModel>("--lens", Domain::choices({"rational", "fisheye"}))};
     const io::Calibration calibration = io::read_calibration(files, request);
     arguments.allow_only_if(calibration.kitti_camera == (request.colour_cameras ? 2 : 0), "--kitti-cameras",
                             "a KITTI calibration that has those cameras");
@@ -38,13 +39,13 @@ io::Calibration chosen_calibration(const Arguments& arguments, const Image& left
                            left.size(),
                            ", which is right only if the pictures were resized and not cropped"));
     if (arguments.has("--rectified") && calibration.rig.rectified_size != left.size())
-        reject("--rectified pictures would be ", calibration.rig.rectified_size, ", not ", left.size());
+        refuse("--rectified pictures would be ", calibration.rig.rectified_size, ", not ", left.size());
     return calibration;
 }
 
 } // namespace
 
-OptionGroup camera_options() {
+FlagGroup camera_flags() {
     return {
         "Cameras",
         {{"--side-by-side", "", "L holds both views, the left one first; there is no R"},
@@ -59,7 +60,7 @@ std::vector<std::string> view_sources(const Arguments& arguments) {
     for (const char* option : {"--rectified", "--lens", "--kitti-cameras"})
         arguments.allow_only_if(arguments.has("--calibration"), option, "a --calibration");
     if (arguments.has("R") == arguments.has("--side-by-side"))
-        reject(arguments.has("R") ? "--side-by-side takes L alone"
+        refuse(arguments.has("R") ? "--side-by-side takes L alone"
                                   : "R is required, unless L is --side-by-side");
     return arguments.has("R") ? std::vector<std::string>{"L", "R"} : std::vector<std::string>{"L"};
 }
@@ -118,7 +119,7 @@ RectifiedViews::RectifiedViews(const Arguments& arguments, Device& device, const
 
 void RectifiedViews::load(const Image& left, const Image& right) {
     if (calibrated_ && left.size() != given_size_)
-        reject("the calibration is for frames of ", given_size_, ", not ", left.size());
+        refuse("the calibration is for frames of ", given_size_, ", not ", left.size());
     if (!is_warped())
         size_ = left.size();
     for (const int side : {0, 1}) {

@@ -11,7 +11,7 @@
 namespace parallax::tools {
 
 /// --side-by-side, --calibration and what qualifies it.
-OptionGroup camera_options();
+FlagGroup camera_flags();
 /// L and R, or with --side-by-side L alone.
 std::vector<std::string> view_sources(const Arguments& arguments);
 /// With matched levels.

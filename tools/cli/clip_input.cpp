@@ -17,7 +17,7 @@ SharedImage shared(Image image) {
 void require_equal_sizes(const Image& first, const std::string& first_name, const Image& second,
                          const std::string& second_name) {
     if (first.size() != second.size())
-        reject("the frames differ in size: ", first_name, " is ", first.size(), " and ", second_name, " is ",
+        refuse("the frames differ in size: ", first_name, " is ", first.size(), " and ", second_name, " is ",
                second.size());
 }
 
@@ -47,7 +47,7 @@ void match_copies(Unit& unit) {
 
 std::pair<Image, Image> split_views(const Image& picture, const std::string& name) {
     if (picture.width() % 2 != 0)
-        reject(name, " is ", picture.size(), ", and an odd width cannot hold two views side by side");
+        refuse(name, " is ", picture.size(), ", and an odd width cannot hold two views side by side");
     const Image half({picture.width() / 2, picture.height()}, picture.channels(), picture.type());
     std::pair views{half, half};
     const std::size_t row = half.bytes().size() / half.height();
@@ -63,17 +63,17 @@ ClipInput::ClipInput(const Arguments& arguments, const std::vector<std::string>&
     : pairing_(pairing) {
     if (std::ranges::count_if(sources,
                               [&](const std::string& source) { return arguments.text(source) == "-"; }) > 1)
-        reject("standard input can be only one of the clips");
+        refuse("standard input can be only one of the clips");
     for (const std::string& source : sources)
         readers_.emplace_back(arguments.text(source), colour);
     if (const io::ClipReader& left = readers_.front(), &right = readers_.back();
         left.frame_count_is_exact() && right.frame_count_is_exact() &&
         left.frame_count() != right.frame_count())
-        reject("the clips differ in length: ", arguments.text(sources.front()), " has ",
+        refuse("the clips differ in length: ", arguments.text(sources.front()), " has ",
                left.frame_count().value_or(0), " frames and ", arguments.text(sources.back()), " has ",
                right.frame_count().value_or(0));
     if (!advance_to(0, {}))
-        reject(arguments.text(sources[0]),
+        refuse(arguments.text(sources[0]),
                moments_.empty() ? " has no frames" : " is a single frame; give a second one, or a clip");
 }
 
@@ -103,7 +103,7 @@ bool ClipInput::read_moment(const std::stop_token& stop) {
     if (moment.frames.empty() || stop.stop_requested())
         return false;
     if (moment.frames.size() < readers_.size())
-        reject("the clips differ in length: ", moment.frames[0].name, " has no partner");
+        refuse("the clips differ in length: ", moment.frames[0].name, " has no partner");
     moments_.push_back(std::move(moment));
     return true;
 }

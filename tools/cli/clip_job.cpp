@@ -50,9 +50,9 @@ std::pair<std::size_t, std::size_t> chosen_frames(const Arguments& arguments) {
     const std::string& text = arguments.text("--frames");
     const Arguments whole({{"--frames", join(text.starts_with(':') ? "0" : "", text,
                                              text.ends_with(':') ? join(no_end) : "")}});
-    const auto [first, end] = whole.pair("--frames", ':', "A:B", integers(0, no_end)).value();
+    const auto [first, end] = whole.pair("--frames", ':', "A:B", Domain::integers(0, no_end)).value();
     if (first >= end)
-        reject("--frames A:B takes the frames from A to B - 1, so '", text, "' takes none");
+        refuse("--frames A:B takes the frames from A to B - 1, so '", text, "' takes none");
     return {first, end};
 }
 
@@ -84,28 +84,28 @@ void keep_pictures_out_of_inputs(const Arguments& arguments, const ClipPlan& pla
             if (arguments.has(output.option) &&
                 joins_frames(arguments.text(output.option), has(".png") || has(".ppm") || has(".pfm"),
                              arguments.text(source)))
-                reject(output.option, " would put pictures among the input's frames in ",
+                refuse(output.option, " would put pictures among the input's frames in ",
                        arguments.text(source), "; choose another folder");
     }
 }
 
 } // namespace
 
-OptionGroup clip_options(const std::vector<Option>& further) {
-    OptionGroup group{
+FlagGroup clip_flags(const std::vector<Flag>& further) {
+    FlagGroup group{
         "Clips",
         {{"--frames", "A:B", "Only the frames from A to B - 1, counting from 0; either may be left out"},
          {"--skip-existing", "", "Keep the outputs that are there, to resume a job"}}};
-    group.options.insert(group.options.end(), further.begin(), further.end());
+    group.flags.insert(group.flags.end(), further.begin(), further.end());
     return group;
 }
 
-Option clip_picture_option() {
+Flag clip_picture_flag() {
     return {"--picture", "FILE", "The result in colours: .png or .ppm; for a clip also a video"};
 }
 
 bool is_clip_job(const Arguments& arguments, const std::vector<std::string>& sources,
-                 const std::vector<Output>& outputs, const OptionGroup& options) {
+                 const std::vector<Output>& outputs, const FlagGroup& options) {
     const auto is_clip = [&](const std::string& source) { return io::is_clip(arguments.text(source)); };
     const auto is_many = [&](const Output& output) {
         return arguments.has(output.option) &&
@@ -113,7 +113,7 @@ bool is_clip_job(const Arguments& arguments, const std::vector<std::string>& sou
                 io::is_video_name(arguments.text(output.option)));
     };
     const bool clip = std::ranges::any_of(sources, is_clip) || std::ranges::any_of(outputs, is_many);
-    for (const Option& option : options.options)
+    for (const Flag& option : options.flags)
         arguments.allow_only_if(clip, option.name, "a clip");
     return clip;
 }
@@ -128,7 +128,7 @@ ClipJob::ClipJob(const Arguments& arguments, ClipPlan plan)
 }
 
 void ClipJob::check_before_starting() const {
-    arguments_.allow_only_if(false, "--timing-json", "a single pair");
+    arguments_.forbid("--timing-json", "a single pair");
     keep_pictures_out_of_inputs(arguments_, plan_);
     // Refuses now, and not half way through, an output that would overwrite a later frame.
     const std::size_t end = std::min(range_.second, input_.files().size());

@@ -9,11 +9,11 @@
 namespace parallax::tools {
 
 /// --frames and --skip-existing, then the command's own.
-OptionGroup clip_options(const std::vector<Option>& further = {});
-Option clip_picture_option();
-/// Whether the files that the options name call for a ClipJob. If not, rejects the clip options.
+FlagGroup clip_flags(const std::vector<Flag>& further = {});
+Flag clip_picture_flag();
+/// Whether the files that the options name call for a ClipJob. If not, refuses the clip options.
 bool is_clip_job(const Arguments& arguments, const std::vector<std::string>& sources,
-                 const std::vector<Output>& outputs, const OptionGroup& options);
+                 const std::vector<Output>& outputs, const FlagGroup& options);
 
 struct ClipPlan {
     std::vector<std::string> sources;

@@ -15,7 +15,7 @@ namespace {
 void make_folder_for(const fs::path& file) {
     std::error_code error;
     if (fs::create_directories(fs::absolute(file).parent_path(), error); error)
-        reject(file.string(), ": cannot make its folder: ", error.message());
+        refuse(file.string(), ": cannot make its folder: ", error.message());
 }
 
 /// The colours of --picture are parallax's own, whatever the input's pixels meant.
@@ -49,7 +49,7 @@ ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& ou
             if (path != "-")
                 protect_inputs(option, path);
             if (path != "-" && arguments.has("--frames") && arguments.has("--skip-existing"))
-                reject(path.string(), ": --skip-existing cannot tell which --frames a video holds; leave it "
+                refuse(path.string(), ": --skip-existing cannot tell which --frames a video holds; leave it "
                                       "out, and give each part's video its own name");
             video = path;
             arguments_.erase(option);
@@ -58,7 +58,7 @@ ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& ou
             numbered_.push_back(option);
             first_files.set(option, *io::numbered(path, 0));
         } else {
-            reject(option,
+            refuse(option,
                    " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
                    io::is_video_name(path) ? "" : path.extension().string(),
                    may_be_video ? "; or name a video, such as out.mp4" : "");
@@ -84,7 +84,7 @@ std::optional<ClipOutput::FileIdentity> ClipOutput::identity_of(const fs::path& 
 void ClipOutput::protect_inputs(const std::string& option, const fs::path& path) const {
     if (const std::optional<FileIdentity> identity = identity_of(path);
         identity && inputs_.contains(*identity))
-        reject(path.string(), ": ", option, " would overwrite an input");
+        refuse(path.string(), ": ", option, " would overwrite an input");
 }
 
 bool ClipOutput::may_skip(const fs::path& path) const {
@@ -98,7 +98,7 @@ Arguments ClipOutput::for_frame(std::size_t number) const {
         const fs::path path = io::numbered(arguments_.text(option), number).value();
         protect_inputs(option, path);
         if (!taken.insert(path.lexically_normal()).second)
-            reject(path.string(), ": ", option, " would overwrite another output");
+            refuse(path.string(), ": ", option, " would overwrite another output");
         if (may_skip(path))
             frame.erase(option);
         else

@@ -16,7 +16,7 @@ public:
                std::vector<std::filesystem::path> inputs, const io::VideoFormat& format);
 
     /// The arguments as if only this frame's files had been asked for, less those that may be skipped.
-    /// Rejects a file that is an input.
+    /// Refuses a file that is an input.
     Arguments for_frame(std::size_t number) const;
     /// Whether the frame leaves nothing to write.
     bool is_done(std::size_t number) const;

@@ -8,7 +8,7 @@
 
 namespace parallax::tools {
 
-struct Option {
+struct Flag {
     /// "--output", or "A" for a positional.
     std::string name;
     /// What the help calls its value, such as "FILE"; "FILE..." takes several. Empty for a switch or a
@@ -20,16 +20,27 @@ struct Option {
     std::string alias;
 };
 
-struct OptionGroup {
+struct FlagGroup {
     std::string title;
-    std::vector<Option> options;
+    std::vector<Flag> flags;
 };
+using FlagGroups = std::vector<FlagGroup>;
+
+inline FlagGroups operator+(FlagGroups groups, const FlagGroups& more) {
+    groups.insert(groups.end(), more.begin(), more.end());
+    return groups;
+}
+
+inline FlagGroups operator+(FlagGroups groups, FlagGroup more) {
+    groups.push_back(std::move(more));
+    return groups;
+}
 
 struct Command {
     /// "flow", or "bench flow" for a command within a group.
     std::string name;
     std::string summary;
-    std::vector<OptionGroup> groups;
+    FlagGroups groups;
     /// Whole command lines; the first also appears in the program's own help.
     std::vector<std::string> examples;
     /// Reports failure by throwing.

@@ -6,7 +6,7 @@ namespace {
 
 void run_convert(const Arguments& arguments) {
     if (!arguments.has("OUT") && !arguments.has("--picture"))
-        reject("OUT or --picture is required; see 'parallax convert --help'");
+        refuse("OUT or --picture is required; see 'parallax convert --help'");
     const std::optional<float> scale = chosen_scale(arguments);
     const std::optional<float> input_scale = chosen_scale(arguments, "--input-scale");
     const Colouring colouring = chosen_colouring(arguments, {"OUT"});
@@ -31,15 +31,15 @@ void run_convert(const Arguments& arguments) {
 } // namespace
 
 Command convert_command() {
-    const OptionGroup options{"Options",
-                              {{"IN", "", "Flow or disparity: .flo, .npy, PFM or 16-bit PNG", true},
-                               {"OUT", "", "The same in another of those formats, or .ppm for colours"},
-                               scale_option(),
-                               {"--input-scale", "X", "The same for IN alone"},
-                               picture_option(),
-                               colour_motion_option(),
-                               colours_option(),
-                               colour_range_option()}};
+    const FlagGroup options{"Options",
+                            {{"IN", "", "Flow or disparity: .flo, .npy, PFM or 16-bit PNG", true},
+                             {"OUT", "", "The same in another of those formats, or .ppm for colours"},
+                             scale_flag(),
+                             {"--input-scale", "X", "The same for IN alone"},
+                             picture_flag(),
+                             colour_motion_flag(),
+                             colours_flag(),
+                             colour_range_flag()}};
     return {"convert",
             "Turn flow or disparity into another format, or into a picture",
             {options},

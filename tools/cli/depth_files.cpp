@@ -12,12 +12,12 @@ namespace {
 constexpr float default_cloud_confidence = 0.2F;
 
 Domain length_units() {
-    return reals(0.001, 1e6, {{"mm", 1}, {"cm", 10}, {"in", 25.4}, {"m", 1000}});
+    return Domain::reals(0.001, 1e6, {{"mm", 1}, {"cm", 10}, {"in", 25.4}, {"m", 1000}});
 }
 
 } // namespace
 
-OptionGroup depth_options() {
+FlagGroup depth_flags() {
     return {
         "Depth",
         {{"--depth", "FILE", "16-bit millimetres in .png, or the baseline's unit in .pfm or .npy"},
@@ -30,15 +30,15 @@ OptionGroup depth_options() {
 void DepthFiles::check(const Arguments& arguments) {
     for (const char* option : {"--depth", "--cloud"})
         if (arguments.has(option) && !arguments.has("--calibration"))
-            reject(option, " needs the cameras' --calibration");
+            refuse(option, " needs the cameras' --calibration");
     arguments.allow_only_if(arguments.has("--cloud"), "--cloud-confidence", "a --cloud");
     arguments.allow_only_if(arguments.has("--depth") || arguments.has("--cloud"), "--baseline-unit",
                             "--depth or --cloud");
 }
 
 DepthFiles::DepthFiles(const Arguments& arguments, const Cameras& cameras)
-    : least_confidence_(
-          arguments.value<float>("--cloud-confidence", reals(0, 1)).value_or(default_cloud_confidence)) {
+    : least_confidence_(arguments.value<float>("--cloud-confidence", Domain::reals(0, 1))
+                            .value_or(default_cloud_confidence)) {
     if (!arguments.has("--depth") && !arguments.has("--cloud"))
         return;
     rig_ = cameras.calibration.value().rig;
@@ -47,7 +47,7 @@ DepthFiles::DepthFiles(const Arguments& arguments, const Cameras& cameras)
         unit = cameras.calibration->millimetres_per_unit;
     const bool in_millimetres = has_extension(arguments, "--depth", ".png");
     if (!unit && in_millimetres)
-        reject("the calibration does not say what unit its baseline of ", rig_.baseline,
+        refuse("the calibration does not say what unit its baseline of ", rig_.baseline,
                " is in, and a .png holds millimetres; give --baseline-unit mm, cm, m, or the millimetres in "
                "one square of the board");
     millimetres_per_unit_ = unit.value_or(1);

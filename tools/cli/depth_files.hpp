@@ -5,12 +5,12 @@
 
 namespace parallax::tools {
 
-OptionGroup depth_options();
+FlagGroup depth_flags();
 
 /// --depth and --cloud.
 class DepthFiles {
 public:
-    /// Rejects the options that would do nothing. Call it before any work.
+    /// Refuses the options that would do nothing. Call it before any work.
     static void check(const Arguments& arguments);
     /// Says what the baseline and the units are.
     DepthFiles(const Arguments& arguments, const Cameras& cameras);

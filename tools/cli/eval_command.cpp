@@ -1,7 +1,8 @@
 #include "cli/files.hpp"
 #include "cli/report.hpp"
-#include "common/evaluation.hpp"
 #include "common/text.hpp"
+
+#include <parallax/score.hpp>
 
 namespace parallax::tools {
 namespace {
@@ -32,7 +33,7 @@ void run_eval(const Arguments& arguments) {
     const auto [truth, truth_scaled] =
         io::read_data(arguments.text("TRUTH"), truth_scale ? truth_scale : scale);
     if (result.channels() != truth.channels())
-        reject(arguments.text("RESULT"), " holds ", kind_of(result), ", but ", arguments.text("TRUTH"),
+        refuse(arguments.text("RESULT"), " holds ", kind_of(result), ", but ", arguments.text("TRUTH"),
                " holds ", kind_of(truth));
     arguments.allow_only_if(result_scaled || (truth_scaled && !truth_scale), "--scale",
                             "disparity in a PNG or PGM");
@@ -46,7 +47,7 @@ void run_eval(const Arguments& arguments) {
 
     const Scores scores = score(result, truth, mask);
     if (scores.pixels == 0)
-        reject(arguments.text("TRUTH"), ": no pixel has ground truth",
+        refuse(arguments.text("TRUTH"), ": no pixel has ground truth",
                mask.empty() ? "" : " where " + arguments.text("--mask") + " is white");
     if (arguments.has("--picture"))
         io::write_picture(arguments.text("--picture"), error_picture(result, truth, mask));
@@ -59,14 +60,14 @@ void run_eval(const Arguments& arguments) {
 } // namespace
 
 Command eval_command() {
-    const OptionGroup options{"Options",
-                              {{"RESULT", "", "Flow or disparity: .flo, .npy, PFM or 16-bit PNG", true},
-                               {"TRUTH", "", "The ground truth, in any of those formats", true},
-                               {"--mask", "FILE", "Score only the pixels that are white in this picture"},
-                               {"--picture", "FILE", "The errors, from blue (small) to red: .png or .ppm"},
-                               scale_option(),
-                               {"--truth-scale", "X", "The same for TRUTH alone"},
-                               json_option()}};
+    const FlagGroup options{"Options",
+                            {{"RESULT", "", "Flow or disparity: .flo, .npy, PFM or 16-bit PNG", true},
+                             {"TRUTH", "", "The ground truth, in any of those formats", true},
+                             {"--mask", "FILE", "Score only the pixels that are white in this picture"},
+                             {"--picture", "FILE", "The errors, from blue (small) to red: .png or .ppm"},
+                             scale_flag(),
+                             {"--truth-scale", "X", "The same for TRUTH alone"},
+                             json_flag()}};
     return {"eval",
             "Score flow or disparity against ground truth",
             {options},

@@ -21,22 +21,25 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 Domain colour_maps() {
-    return choices({"turbo", "grey", "hue"});
+    return Domain::choices({"turbo", "grey", "hue"});
 }
 
 } // namespace
 
-void check_files(const Arguments& arguments, const std::vector<std::string>& inputs,
-                 const std::vector<Output>& outputs) {
+void check_files(const Arguments& arguments, std::vector<std::string> inputs, std::vector<Output> outputs) {
+    inputs.emplace_back("--options");
+    outputs.push_back({"--save-options", io::Content::text});
     std::vector<std::string> taken = inputs;
     for (const auto& [option, content] : outputs) {
+        if (option == "--save-options")
+            std::erase(taken, "--options");
         if (!arguments.has(option))
             continue;
         const std::string& path = arguments.text(option);
         for (const std::string& other : taken)
             if (std::ranges::any_of(arguments.list(other),
                                     [&](const std::string& file) { return same_file(path, file); }))
-                reject(path, ": ", option, " would overwrite the ",
+                refuse(path, ": ", option, " would overwrite the ",
                        std::ranges::count(inputs, other) ? "input " : "output ", other);
         taken.push_back(option);
         const bool colourable = content == io::Content::flow || content == io::Content::disparity;
@@ -51,13 +54,13 @@ void require_an_output(const Arguments& arguments, const std::vector<std::string
     std::string others;
     for (const std::string& option : std::span(options).subspan(1))
         others += (others.empty() ? "" : " or ") + option;
-    reject(options.front(), " is required, unless there is ", others);
+    refuse(options.front(), " is required, unless there is ", others);
 }
 
 void require_same_size(const Arguments& arguments, const std::string& option, Size size,
                        const std::string& other, Size other_size) {
     if (size != other_size)
-        reject("the sizes differ: ", arguments.text(option), " is ", size, " and ", arguments.text(other),
+        refuse("the sizes differ: ", arguments.text(option), " is ", size, " and ", arguments.text(other),
                " is ", other_size);
 }
 
@@ -67,16 +70,16 @@ bool has_extension(const Arguments& arguments, const std::string& option, std::s
                               [](unsigned char letter) { return std::tolower(letter); });
 }
 
-Option picture_option() {
+Flag picture_flag() {
     return {"--picture", "FILE", "The result in colours: .png or .ppm"};
 }
 
-Option scale_option() {
+Flag scale_flag() {
     return {"--scale", "X", "Steps per pixel of disparity in a PNG or PGM [256; none at 8 bits]"};
 }
 
 std::optional<float> chosen_scale(const Arguments& arguments, const std::string& option) {
-    return arguments.value<float>(option, reals(0.001, 65535));
+    return arguments.value<float>(option, Domain::reals(0.001, 65535));
 }
 
 Image Colouring::operator()(const Image& values) const {
@@ -84,15 +87,15 @@ Image Colouring::operator()(const Image& values) const {
                                   : io::colour_disparity(values, range, map);
 }
 
-Option colour_motion_option() {
+Flag colour_motion_flag() {
     return {"--colour-motion", "X", "The motion at full saturation, in pixels [fitted]"};
 }
 
-Option colours_option() {
+Flag colours_flag() {
     return {"--colours", "NAME", "Disparity's colours: " + colour_maps().describe() + " [turbo]"};
 }
 
-Option colour_range_option() {
+Flag colour_range_flag() {
     return {"--colour-range", "LOW:HIGH", "The disparities at the ends of the colours [fitted]"};
 }
 
@@ -104,12 +107,12 @@ Colouring chosen_colouring(const Arguments& arguments, const std::vector<std::st
         arguments.allow_only_if(arguments.has("--picture") || std::ranges::any_of(outputs, is_picture),
                                 option, "a picture: --picture FILE, or a .ppm output");
     Colouring colouring;
-    colouring.full_motion = arguments.value<float>("--colour-motion", reals(0.001, io::max_side));
+    colouring.full_motion = arguments.value<float>("--colour-motion", Domain::reals(0.001, io::max_side));
     colouring.map = arguments.value<ColourMap>("--colours", colour_maps()).value_or(colouring.map);
-    if (const auto ends = arguments.pair("--colour-range", ':', "LOW:HIGH", reals(-65536, 65536))) {
+    if (const auto ends = arguments.pair("--colour-range", ':', "LOW:HIGH", Domain::reals(-65536, 65536))) {
         colouring.range = {static_cast<float>(ends->first), static_cast<float>(ends->second)};
         if (colouring.range->low >= colouring.range->high)
-            reject("--colour-range must rise, which '", arguments.text("--colour-range"), "' does not");
+            refuse("--colour-range must rise, which '", arguments.text("--colour-range"), "' does not");
     }
     return colouring;
 }

@@ -17,24 +17,23 @@ struct Output {
     io::Content content;
 };
 
-/// Rejects an output that cannot be written, or that is the same file as an input or another output. Options
+/// Refuses an output that cannot be written, or that is the same file as an input or another output. Options
 /// that are absent are skipped, as they are by the `save` functions.
-void check_files(const Arguments& arguments, const std::vector<std::string>& inputs,
-                 const std::vector<Output>& outputs);
+void check_files(const Arguments& arguments, std::vector<std::string> inputs, std::vector<Output> outputs);
 
-/// Rejects a run that has none of the options, and so would write no result.
+/// Refuses a run that has none of the options, and so would write no result.
 void require_an_output(const Arguments& arguments, const std::vector<std::string>& options);
 
-/// Rejects an image from the file that `option` names unless it has the size of that from `other`.
+/// Refuses an image from the file that `option` names unless it has the size of that from `other`.
 void require_same_size(const Arguments& arguments, const std::string& option, Size size,
                        const std::string& other, Size other_size);
 
 /// Whether `option` is there and has this extension, which is in lower case.
 bool has_extension(const Arguments& arguments, const std::string& option, std::string_view extension);
 
-Option picture_option();
+Flag picture_flag();
 /// --scale: the steps per pixel of disparity in an integer picture.
-Option scale_option();
+Flag scale_flag();
 std::optional<float> chosen_scale(const Arguments& arguments, const std::string& option = "--scale");
 
 /// How results become pictures.
@@ -47,10 +46,10 @@ struct Colouring {
     Image operator()(const Image& values) const;
 };
 
-Option colour_motion_option();
-Option colours_option();
-Option colour_range_option();
-/// From those three. Rejects them unless there is --picture, or one of the `outputs` is a .ppm.
+Flag colour_motion_flag();
+Flag colours_flag();
+Flag colour_range_flag();
+/// From those three. Refuses them unless there is --picture, or one of the `outputs` is a .ppm.
 Colouring chosen_colouring(const Arguments& arguments, const std::vector<std::string>& outputs);
 
 /// Flow or disparity, as data or in a .ppm as a picture. Warns of values that the format cannot hold.

@@ -1,17 +1,18 @@
 #include "cli/bench.hpp"
 #include "cli/clip_job.hpp"
-#include "cli/flow_options.hpp"
 #include "cli/frame_texture.hpp"
 #include "cli/report.hpp"
+#include "cli/tuning.hpp"
+#include "common/text.hpp"
 
 #include <parallax/video.hpp>
 
 namespace parallax::tools {
 namespace {
 
-OptionGroup flow_clip_options() {
-    return clip_options({{"--warm-start", "",
-                          "Start from the last frame's flow, except at a cut; a split job then differs"}});
+FlagGroup flow_clip_flags() {
+    return clip_flags({{"--warm-start", "",
+                        "Start from the last frame's flow, except at a cut; a split job then differs"}});
 }
 
 std::vector<Output> flow_outputs() {
@@ -54,7 +55,7 @@ void flow_of_pair(const Arguments& arguments, const FlowOptions& options, const 
 }
 
 void flow_of_clip(const Arguments& arguments, const FlowOptions& options, const Colouring& colouring) {
-    arguments.allow_only_if(false, "--initial", "a single pair; a clip takes --warm-start");
+    arguments.forbid("--initial", "a single pair; a clip takes --warm-start");
     const bool seeded = arguments.has("--warm-start");
     ClipJob job(arguments, {.sources = {"A"}, .outputs = flow_outputs(), .chained = seeded});
     Session session(arguments, [] {});
@@ -95,42 +96,46 @@ void flow_of_clip(const Arguments& arguments, const FlowOptions& options, const 
 
 void run_flow(const Arguments& arguments) {
     require_an_output(arguments, {"--output", "--picture"});
-    const FlowOptions options = chosen_flow_options(arguments);
+    const FlowOptions options = chosen_options<FlowOptions>(arguments);
     const Colouring colouring = chosen_colouring(arguments, {"--output", "--backward"});
     if (!arguments.has("B"))
-        return flow_of_clip(arguments, options, colouring);
-    if (is_clip_job(arguments, {"A", "B"}, flow_outputs(), flow_clip_options()))
-        reject("two pictures give one flow; a clip is given alone, as a video, a folder or a pattern");
-    flow_of_pair(arguments, options, colouring);
+        flow_of_clip(arguments, options, colouring);
+    else if (is_clip_job(arguments, {"A", "B"}, flow_outputs(), flow_clip_flags()))
+        refuse("two pictures give one flow; a clip is given alone, as a video, a folder or a pattern");
+    else
+        flow_of_pair(arguments, options, colouring);
+    save_options(arguments, options);
 }
 
 void run_bench(const Arguments& arguments) {
-    const FlowOptions options = chosen_flow_options(arguments);
+    const FlowOptions options = chosen_options<FlowOptions>(arguments);
     Bench bench(arguments, "A", "B");
     FlowPipeline pipeline(bench.device(), options);
     const FlowTargets targets{bench.create_target(2)};
     bench.measure([&] { pipeline.run(bench.first(), bench.second(), targets); },
                   [&] { return pipeline.gpu_memory_bytes(); });
+    save_options(arguments, options);
 }
 
 } // namespace
 
 Command flow_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files",
         {{"A", "",
           "The first frame; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
           true},
          {"B", "", "The second frame, of the same size: PNG, JPEG, TIFF, BMP, PGM, PPM or PFM"},
          {"--output", "FILE", "Flow from A to B: .flo, .npy, KITTI .png, or .ppm for colours", false, "-o"},
-         clip_picture_option(),
-         colour_motion_option(),
+         clip_picture_flag(),
+         colour_motion_flag(),
          {"--confidence", "FILE", "0 (occluded or featureless) to 1: .png, .pfm or .npy"},
          {"--backward", "FILE", "Flow from B to A, in the formats of --output"},
          {"--initial", "FILE", "A flow to start from"}}};
     return {"flow",
             "Dense optical flow between two frames, or through a clip",
-            {files, flow_clip_options(), flow_options(), timing_options(), device_options()},
+            FlagGroups{files, flow_clip_flags()} + option_flags<FlowOptions>() + timing_flags() +
+                device_flags(),
             {"parallax flow a.png b.png -o flow.flo --picture flow.png",
              "parallax flow clip.mp4 -o flow/%06d.flo --picture flow.mp4",
              "parallax flow a.png b.png -o flow.npy --preset fast --timing",
@@ -141,7 +146,7 @@ Command flow_command() {
 Command bench_flow_command() {
     return {"bench flow",
             "Time flow from resident 8-bit textures to the full-size result",
-            {bench_options("A", "B"), flow_options(), device_options()},
+            FlagGroups{bench_flags("A", "B")} + option_flags<FlowOptions>() + device_flags(),
             {"parallax bench flow a.png b.png --size 1920x1080 --json",
              "parallax bench flow a.png b.png --preset fast --timing"},
             run_bench};

@@ -35,7 +35,7 @@ void run_info(const Arguments& arguments) {
 Command info_command() {
     return {"info",
             "List the OpenGL 4.5 devices and their limits",
-            {{"Options", {json_option()}}, device_options()},
+            {{"Options", {json_flag()}}, device_flags()},
             {"parallax info", "parallax info --device 1 --json"},
             run_info};
 }

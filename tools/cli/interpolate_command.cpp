@@ -1,8 +1,8 @@
 #include "cli/clip_job.hpp"
-#include "cli/flow_options.hpp"
 #include "cli/frame_texture.hpp"
 #include "cli/report.hpp"
 #include "cli/session.hpp"
+#include "cli/tuning.hpp"
 #include "common/text.hpp"
 
 #include <parallax/video.hpp>
@@ -13,8 +13,8 @@
 namespace parallax::tools {
 namespace {
 
-OptionGroup slow_motion_options() {
-    return clip_options(
+FlagGroup slow_motion_flags() {
+    return clip_flags(
         {{"--factor", "N", "Frames out for each one in: 2 to 64 [2]"},
          {"--fps", "X", "The video's frame rate [the input's, which slows it down; 25 for pictures]"}});
 }
@@ -26,7 +26,7 @@ TextureView target_for(FrameTexture& texture, Device& device, const Image& first
 }
 
 void interpolate_pair(const Arguments& arguments, const FlowOptions& options) {
-    const double time = arguments.value<double>("--at", reals(0, 1)).value_or(0.5);
+    const double time = arguments.value<double>("--at", Domain::reals(0, 1)).value_or(0.5);
     check_files(arguments, {"A", "B"},
                 {{"--output", io::Content::picture}, {"--timing-json", io::Content::text}});
     Image first;
@@ -62,7 +62,7 @@ void interpolate_pair(const Arguments& arguments, const FlowOptions& options) {
 
 std::optional<io::Ratio> chosen_frame_rate(const Arguments& arguments) {
     arguments.allow_only_if(io::is_video_name(arguments.text("--output")), "--fps", "a video");
-    const std::optional<double> rate = arguments.value<double>("--fps", reals(0.01, 10'000));
+    const std::optional<double> rate = arguments.value<double>("--fps", Domain::reals(0.01, 10'000));
     if (!rate)
         return std::nullopt;
     const auto thousandths = static_cast<int>(std::lround(1000 * *rate));
@@ -75,7 +75,7 @@ float white_of_clip(const Unit& opening) {
     std::pair frames{*opening.first, *opening.second};
     const float gain = io::match_levels(frames.first, frames.second).first;
     if (gain != 1 && frames.first.type() == SampleType::f32)
-        reject("the frames of a clip of floats must have white at 1");
+        refuse("the frames of a clip of floats must have white at 1");
     return 1 / gain;
 }
 
@@ -100,8 +100,8 @@ bool warn_if_clipped(const Image& frame, float white) {
 }
 
 void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
-    arguments.allow_only_if(false, "--at", "two pictures; a clip takes --factor");
-    const auto factor = arguments.value<std::size_t>("--factor", integers(2, 64)).value_or(2);
+    arguments.forbid("--at", "two pictures; a clip takes --factor");
+    const auto factor = arguments.value<std::size_t>("--factor", Domain::integers(2, 64)).value_or(2);
     ClipJob job(arguments, {.sources = {"A"},
                             .outputs = {{"--output", io::Content::picture}},
                             .pairing = Pairing::consecutive_in_context,
@@ -160,18 +160,20 @@ void interpolate_clip(const Arguments& arguments, const FlowOptions& options) {
 }
 
 void run_interpolate(const Arguments& arguments) {
-    const FlowOptions options = chosen_flow_options(arguments);
+    const FlowOptions options = chosen_options<FlowOptions>(arguments);
     if (!arguments.has("B"))
-        return interpolate_clip(arguments, options);
-    if (is_clip_job(arguments, {"A", "B"}, {{"--output"}}, slow_motion_options()))
-        reject("two pictures give one picture; a clip is given alone, as a video, a folder or a pattern");
-    interpolate_pair(arguments, options);
+        interpolate_clip(arguments, options);
+    else if (is_clip_job(arguments, {"A", "B"}, {{"--output"}}, slow_motion_flags()))
+        refuse("two pictures give one picture; a clip is given alone, as a video, a folder or a pattern");
+    else
+        interpolate_pair(arguments, options);
+    save_options(arguments, options);
 }
 
 } // namespace
 
 Command interpolate_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files",
         {{"A", "",
           "The first frame; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
@@ -181,7 +183,8 @@ Command interpolate_command() {
          {"--at", "T", "The time between A (0) and B (1) [0.5]"}}};
     return {"interpolate",
             "The frame between two others, or a clip in slow motion",
-            {files, slow_motion_options(), flow_options(), timing_options(), device_options()},
+            FlagGroups{files, slow_motion_flags()} + option_flags<FlowOptions>() + timing_flags() +
+                device_flags(),
             {"parallax interpolate clip.mp4 --factor 4 -o slow.mp4",
              "parallax interpolate a.png b.png --at 0.25 -o between.png"},
             run_interpolate};

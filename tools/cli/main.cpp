@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
                        bench_stereo_command(), info_command()},
                       argc, argv);
         if (!std::cout.flush())
-            reject("cannot write to standard output");
+            refuse("cannot write to standard output");
         return 0;
     } catch (const Interrupted& interruption) {
         print_error("interrupted; the files that exist are whole, and --skip-existing resumes");

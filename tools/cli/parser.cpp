@@ -19,7 +19,7 @@ std::string examples_text(const std::vector<std::string>& examples) {
     return text;
 }
 
-void add_option(CLI::App& app, const Option& option, const std::string& group) {
+void add_option(CLI::App& app, const Flag& option, const std::string& group) {
     const std::string names = option.alias.empty() ? option.name : option.alias + "," + option.name;
     const bool is_switch = option.value.empty() && option.name.starts_with('-');
     CLI::Option* added = is_switch ? app.add_flag(names)->disable_flag_override()
@@ -38,36 +38,36 @@ CLI::App* add_command(CLI::App& program, CLI::App& bench, const Command& command
     const bool is_benchmark = command.name.starts_with(bench.get_name() + ' ');
     CLI::App* app = (is_benchmark ? bench : program)
                         .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.summary);
-    for (const OptionGroup& group : command.groups)
-        for (const Option& option : group.options)
+    for (const FlagGroup& group : command.groups)
+        for (const Flag& option : group.flags)
             add_option(*app, option, group.title);
     return app->footer(examples_text(command.examples));
 }
 
 Arguments collect(const CLI::App& app, const Command& command) {
     std::map<std::string, std::string> texts;
-    for (const OptionGroup& group : command.groups)
-        for (const Option& option : group.options)
+    for (const FlagGroup& group : command.groups)
+        for (const Flag& option : group.flags)
             if (const CLI::Option* given = app.get_option(option.name); given->count() > 0) {
                 texts[option.name] = given->results().back();
                 if (option.value.ends_with("..."))
                     for (std::size_t i = given->count() - 1; i-- > 0;)
                         texts[option.name].insert(0, given->results()[i] + '\0');
                 if (texts[option.name].empty())
-                    reject(option.name, " is empty");
+                    refuse(option.name, " is empty");
             }
     return Arguments(std::move(texts));
 }
 
 /// The library complains first of what is missing, when the cause is more often a word that it did not know.
-[[noreturn]] void reject_words(const CLI::App& program, const std::string& complaint) {
+[[noreturn]] void refuse_words(const CLI::App& program, const std::string& complaint) {
     std::string path = program.get_name();
     for (const CLI::App* app = &program; !app->get_subcommands().empty(); path += ' ' + app->get_name())
         app = app->get_subcommands().front();
     const std::vector<std::string> unknown_words = program.remaining(true);
     if (unknown_words.empty())
-        reject(complaint, "; see '", path, " --help'");
-    reject("unexpected '", unknown_words.front(), "'; see '", path, " --help'");
+        refuse(complaint, "; see '", path, " --help'");
+    refuse("unexpected '", unknown_words.front(), "'; see '", path, " --help'");
 }
 
 /// The library's advice, followed by those flags of the command that act on it.
@@ -107,13 +107,15 @@ void parse_and_run(const std::vector<Command>& commands, int argc, const char* c
     } catch (const CLI::ParseError& error) {
         if (argc == 1)
             std::cout << program.help();
-        reject_words(program, error.what());
+        refuse_words(program, error.what());
     }
     for (std::size_t i = 0; i < commands.size(); ++i) {
         try {
             if (apps[i]->parsed())
                 commands[i].run(collect(*apps[i], commands[i]));
         } catch (const Error& error) {
+            if (!error.key().empty() && apps[i]->get_option_no_throw("--" + error.key()) != nullptr)
+                refuse(error.naming("--" + error.key()));
             throw error.kind() == Error::Kind::out_of_memory ? with_memory_flags(error, *apps[i]) : error;
         }
     }

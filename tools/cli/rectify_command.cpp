@@ -45,15 +45,15 @@ void run_rectify(const Arguments& arguments) {
                                       {"--right-map", io::Content::flow}};
     for (const std::string& source : view_sources(arguments))
         if (io::is_clip(arguments.text(source)))
-            reject(arguments.text(source), ": rectify takes no clips, only a pair of pictures; 'parallax "
+            refuse(arguments.text(source), ": rectify takes no clips, only a pair of pictures; 'parallax "
                                            "stereo --calibration' rectifies a clip as it matches");
     if (!arguments.has("--calibration"))
-        reject("--calibration is required; see 'parallax rectify --help'");
+        refuse("--calibration is required; see 'parallax rectify --help'");
     for (const char* option : {"--left-map", "--right-map"}) {
         if (arguments.has(option) && arguments.has("--rectified"))
-            reject(option, " describes a warp, and --rectified pictures are not warped");
+            refuse(option, " describes a warp, and --rectified pictures are not warped");
         if (arguments.has(option) && !has_extension(arguments, option, ".npy"))
-            reject(arguments.text(option), ": the extension for a map must be .npy");
+            refuse(arguments.text(option), ": the extension for a map must be .npy");
     }
     check_files(arguments, {"L", "R", "--calibration"}, outputs);
 
@@ -67,7 +67,7 @@ void run_rectify(const Arguments& arguments) {
     const StereoRig& rig = cameras->calibration->rig;
     for (const char* option : {"--left-map", "--right-map"})
         if (arguments.has(option) && rig.needs_rectifying() && !views.is_warped())
-            reject(option, " describes a warp, and these pictures are not warped; give a raw pair");
+            refuse(option, " describes a warp, and these pictures are not warped; give a raw pair");
     warn_if_swapped(StereoPipeline(session.device()).survey(views.view(0), views.view(1)));
     const Image left = download_picture(session.device(), views.view(0));
     const Image right = download_picture(session.device(), views.view(1));
@@ -97,7 +97,7 @@ void run_rectify(const Arguments& arguments) {
 } // namespace
 
 Command rectify_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files",
         {{"L", "", "The left camera's picture", true},
          {"R", "", "The right camera's, of the same size"},
@@ -106,10 +106,10 @@ Command rectify_command() {
          {"--picture", "FILE", "Both under horizontal lines, to check that the rows line up"},
          {"--left-map", "FILE", "Each rectified pixel's x and y in L: .npy"},
          {"--right-map", "FILE", "The same for R"},
-         json_option()}};
+         json_flag()}};
     return {"rectify",
             "Undistort and rectify a pair, and measure how well its rows line up",
-            {files, camera_options(), device_options()},
+            {files, camera_flags(), device_flags()},
             {"parallax rectify l.png r.png --calibration left.yaml right.yaml --left L.png --right R.png",
              "parallax rectify l.png r.png --calibration intrinsics.yml extrinsics.yml --picture rows.png"},
             run_rectify};

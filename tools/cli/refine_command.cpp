@@ -2,7 +2,7 @@
 #include "cli/report.hpp"
 #include "cli/session.hpp"
 #include "cli/stereo_options.hpp"
-#include "common/stereo_parameters.hpp"
+#include "cli/tuning.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -33,17 +33,19 @@ double density_of(const Image& disparity) {
            static_cast<double>(disparity.size().area());
 }
 
-StereoOptions chosen_options(const Arguments& arguments) {
+StereoOptions chosen_refinement(const Arguments& arguments) {
     StereoOptions options;
     options.refinement = {.speckle = SpeckleRemoval(), .fill = OcclusionFill(), .median = WeightedMedian()};
     if (arguments.has("--right-disparity"))
         options.refinement.consistency.emplace();
-    options = with_chosen_refinement(options, arguments);
+    Settings settings = given_settings<StereoOptions>(arguments);
+    settings.erase("disparities");
+    options = make_options(settings, options);
     const Refinement& refinement = options.refinement;
     if (refinement == Refinement())
-        reject("--refine none leaves nothing to do; 'parallax convert' changes a map's format");
+        refuse("--refine none leaves nothing to do; 'parallax convert' changes a map's format");
     if (refinement.consistency && !arguments.has("--right-disparity"))
-        reject("--refine consistency needs the right image's disparity; give it with --right-disparity");
+        refuse("--refine consistency needs the right image's disparity; give it with --right-disparity");
     arguments.allow_only_if(refinement.consistency.has_value(), "--right-disparity",
                             "consistency in --refine");
     arguments.allow_only_if(refinement.bilateral.has_value(), "--disparities", "bilateral in --refine");
@@ -51,8 +53,9 @@ StereoOptions chosen_options(const Arguments& arguments) {
 }
 
 void run_refine(const Arguments& arguments) {
-    StereoOptions options = chosen_options(arguments);
-    const std::optional<int> count = arguments.value<int>("--disparities", integers(1, max_disparities));
+    StereoOptions options = chosen_refinement(arguments);
+    const std::optional<int> count =
+        arguments.value<int>("--disparities", Domain::integers(1, max_disparities));
     const Colouring colouring = chosen_colouring(arguments, {"--output"});
     const std::optional<float> scale = chosen_scale(arguments);
     check_files(arguments, {"DISPARITY", "IMAGE", "--right-disparity"},
@@ -68,7 +71,7 @@ void run_refine(const Arguments& arguments) {
         const auto read_map = [&](const std::string& option) {
             io::Data map = io::read_data(arguments.text(option), scale);
             if (map.values.channels() != 1)
-                reject(arguments.text(option), " holds flow, not disparity");
+                refuse(arguments.text(option), " holds flow, not disparity");
             require_same_size(arguments, option, map.values.size(), "IMAGE", picture.size());
             scaled |= map.scaled;
             return std::move(map.values);
@@ -79,7 +82,7 @@ void run_refine(const Arguments& arguments) {
         io::match_levels(picture, twin);
         disparity = read_map("DISPARITY");
         if (density_of(disparity) == 0)
-            reject(arguments.text("DISPARITY"), " has no known pixel");
+            refuse(arguments.text("DISPARITY"), " has no known pixel");
         if (arguments.has("--right-disparity"))
             right = read_map("--right-disparity");
         arguments.allow_only_if(scaled, "--scale", "disparity in a PNG or PGM");
@@ -106,23 +109,27 @@ void run_refine(const Arguments& arguments) {
 } // namespace
 
 Command refine_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files",
         {{"DISPARITY", "", "A map from any matcher: PFM, .npy or 16-bit PNG", true},
          {"IMAGE", "", "The left image, of the same size", true},
          {"--output", "FILE", "The refined map: .pfm, .npy, 16-bit .png, or .ppm for colours", true, "-o"},
          {"--right-disparity", "FILE", "The right image's map, of the same sign, for the consistency check"},
-         scale_option(),
-         picture_option(),
-         colours_option(),
-         colour_range_option()}};
-    OptionGroup refinement = refinement_options(
-        "speckle (unless the map is sparse), fill, median; with --right-disparity, consistency too", {});
-    refinement.options.push_back(
-        {"--disparities", "N", "The count that those shares are of [the map's span]"});
+         scale_flag(),
+         picture_flag(),
+         colours_flag(),
+         colour_range_flag()}};
+    const StereoOptions all{make_options<StereoOptions>({{"refine", "none"}})};
+    FlagGroup refinement =
+        option_flags(make_options({{"refine", "consistency,speckle,fill,planes,median,bilateral"}}, all))
+            .back();
+    refinement.flags.front() =
+        flag_for(*std::ranges::find(option_schema<StereoOptions>(), "refine", &OptionInfo::key),
+                 "speckle (unless the map is sparse), fill, median; with --right-disparity, consistency too");
+    refinement.flags.push_back({"--disparities", "N", "The count that those shares are of [the map's span]"});
     return {"refine",
             "Clean up, fill and sharpen a disparity map from anywhere",
-            {files, refinement, timing_options(), device_options()},
+            {files, refinement, timing_flags(), device_flags()},
             {"parallax refine sparse.pfm left.png -o dense.pfm",
              "parallax refine disparity.png left.png -o sharp.png --refine bilateral --filter-iterations 3"},
             run_refine};

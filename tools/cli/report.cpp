@@ -42,7 +42,7 @@ void print_table(const Figures& figures) {
 
 } // namespace
 
-Option json_option() {
+Flag json_flag() {
     return {"--json", "", "Print JSON"};
 }
 

@@ -20,7 +20,7 @@ struct Figure {
 };
 using Figures = std::vector<Figure>;
 
-Option json_option();
+Flag json_flag();
 
 /// A table, or one object with --json. A timing tree follows the table, or is the member "timing".
 void print(const Arguments& arguments, const Figures& figures, const Timing* tree = nullptr);

@@ -11,17 +11,17 @@
 
 namespace parallax::tools {
 
-OptionGroup device_options() {
+FlagGroup device_flags() {
     return {"Device",
             {{"--device", "N", "The GPU, as 'parallax info' numbers them [0]"},
              {"--core-only", "", "Use nothing beyond OpenGL 4.5: slower, for suspect drivers"}}};
 }
 
 std::optional<int> chosen_device(const Arguments& arguments) {
-    return arguments.value<int>("--device", integers(0, 999));
+    return arguments.value<int>("--device", Domain::integers(0, 999));
 }
 
-OptionGroup timing_options() {
+FlagGroup timing_flags() {
     return {"Timing",
             {{"--timing", "", "Print where the GPU's time goes in warmed-up runs"},
              {"--timing-json", "FILE", "Write the same tree as JSON"}}};

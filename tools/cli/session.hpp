@@ -11,10 +11,10 @@
 namespace parallax::tools {
 
 /// --device and --core-only.
-OptionGroup device_options();
+FlagGroup device_flags();
 std::optional<int> chosen_device(const Arguments& arguments);
 /// --timing and --timing-json. Pass the second to `check_files`.
-OptionGroup timing_options();
+FlagGroup timing_flags();
 
 class Session {
 public:

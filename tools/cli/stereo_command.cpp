@@ -3,14 +3,10 @@
 #include "cli/clip_job.hpp"
 #include "cli/depth_files.hpp"
 #include "cli/stereo_options.hpp"
+#include "cli/tuning.hpp"
 
 namespace parallax::tools {
 namespace {
-
-OptionGroup default_refinement_options() {
-    return refinement_options("all but planes and bilateral; fast has no median, best has all",
-                              StereoOptions().refinement);
-}
 
 struct StereoResult {
     LateImage disparity;
@@ -22,7 +18,7 @@ struct StereoResult {
 /// What the options ask for, checked before any work.
 struct StereoTask {
     explicit StereoTask(const Arguments& arguments)
-        : options(chosen_stereo_options(arguments)), range(arguments),
+        : options(chosen_options<StereoOptions>(arguments)), range(options),
           colouring(chosen_colouring(arguments, {"--output"})), scale(chosen_scale(arguments)) {
         arguments.allow_only_if(has_extension(arguments, "--output", ".png"), "--scale", "a .png output");
         DepthFiles::check(arguments);
@@ -48,8 +44,8 @@ struct StereoTask {
 struct StereoWork {
     StereoWork(const Arguments& arguments, Device& gpu, const StereoTask& task, const Cameras& cameras,
                const Image& left, const Image& right, bool opens_clip)
-        : device(gpu), views(arguments, gpu, cameras, left, right), pipeline(gpu, task.options),
-          wants_cloud(arguments.has("--cloud")),
+        : device(gpu), views(arguments, gpu, cameras, left, right),
+          pipeline(gpu, with_fixed_range(task.options)), wants_cloud(arguments.has("--cloud")),
           wants_confidence(wants_cloud || arguments.has("--confidence")) {
         task.range.apply(pipeline, views.view(0), views.view(1), opens_clip);
     }
@@ -118,27 +114,29 @@ void run_stereo(const Arguments& arguments) {
                                       {"--confidence", io::Content::confidence},
                                       {"--depth", io::Content::depth},
                                       {"--cloud", io::Content::cloud}};
-    if (is_clip_job(arguments, sources, outputs, clip_options()))
+    if (is_clip_job(arguments, sources, outputs, clip_flags()))
         stereo_of_clip(arguments, task, outputs);
     else
         stereo_of_pair(arguments, task, outputs);
+    save_options(arguments, task.options);
 }
 
 void run_stereo_bench(const Arguments& arguments) {
-    const StereoOptions options = chosen_stereo_options(arguments);
-    const RangeChoice range(arguments);
+    const StereoOptions options = chosen_options<StereoOptions>(arguments);
+    const RangeChoice range(options);
     Bench bench(arguments, "L", "R");
-    StereoPipeline pipeline(bench.device(), options);
+    StereoPipeline pipeline(bench.device(), with_fixed_range(options));
     range.apply(pipeline, bench.first(), bench.second());
     const StereoTargets targets{bench.create_target(1)};
     bench.measure([&] { pipeline.run(bench.first(), bench.second(), targets); },
                   [&] { return pipeline.gpu_memory_bytes(); });
+    save_options(arguments, options);
 }
 
 } // namespace
 
 Command stereo_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files",
         {{"L", "",
           "The left image; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
@@ -146,15 +144,15 @@ Command stereo_command() {
          {"R", "", "The right image or clip, of the same size"},
          {"--output", "FILE", "The left image's disparity: .pfm, .npy, 16-bit .png, or .ppm for colours",
           false, "-o"},
-         scale_option(),
-         clip_picture_option(),
-         colours_option(),
-         colour_range_option(),
+         scale_flag(),
+         clip_picture_flag(),
+         colours_flag(),
+         colour_range_flag(),
          {"--confidence", "FILE", "0 (filled or featureless) to 1: .png, .pfm or .npy"}}};
     return {"stereo",
             "Disparity, depth and points from a stereo pair or clip",
-            {files, camera_options(), depth_options(), clip_options(), matching_options(),
-             default_refinement_options(), timing_options(), device_options()},
+            FlagGroups{files, camera_flags(), depth_flags(), clip_flags()} + option_flags<StereoOptions>() +
+                timing_flags() + device_flags(),
             {"parallax stereo left.png right.png -o disparity.pfm --picture disparity.png",
              "parallax stereo l.png r.png --calibration left.yaml right.yaml --depth z.png --cloud z.ply",
              "parallax stereo both.mp4 --side-by-side -o disparity/%06d.pfm --disparities 128",
@@ -166,7 +164,7 @@ Command stereo_command() {
 Command bench_stereo_command() {
     return {"bench stereo",
             "Time stereo from resident 8-bit textures to the refined, full-size result",
-            {bench_options("L", "R"), matching_options(), default_refinement_options(), device_options()},
+            FlagGroups{bench_flags("L", "R")} + option_flags<StereoOptions>() + device_flags(),
             {"parallax bench stereo left.png right.png --size 1920x1080 --disparities 256 --json",
              "parallax bench stereo left.png right.png --method guided --timing"},
             run_stereo_bench};

@@ -1,4 +1,4 @@
-// From flags to StereoOptions, for every command that finds or refines disparity.
+// The disparity range of a pair.
 #pragma once
 
 #include "cli/command.hpp"
@@ -7,14 +7,10 @@
 
 namespace parallax::tools {
 
-OptionGroup matching_options();
-/// For the help: `defaults` says what --refine is when absent, and `parameters` has the other defaults.
-OptionGroup refinement_options(const std::string& defaults, const Refinement& parameters);
+inline constexpr int max_disparities = 2048;
 
-/// Everything but the range, which may need a look at the images: see RangeChoice.
-StereoOptions chosen_stereo_options(const Arguments& arguments);
-/// `options` with --refine and the refinements' parameters.
-StereoOptions with_chosen_refinement(StereoOptions options, const Arguments& arguments);
+/// What a pipeline takes until a RangeChoice gives it a range.
+StereoOptions with_fixed_range(StereoOptions options);
 
 /// Returns whether it warned.
 bool warn_if_swapped(const RangeSurvey& survey);
@@ -22,7 +18,7 @@ bool warn_if_swapped(const RangeSurvey& survey);
 /// --min-disparity and --disparities, each of which may be left to a survey.
 class RangeChoice {
 public:
-    explicit RangeChoice(const Arguments& arguments);
+    explicit RangeChoice(const StereoOptions& options);
 
     /// Surveys the pair and gives the pipeline its range. Reports a range that it found, and warns of one
     /// that does not suit the pair.

@@ -1,69 +1,58 @@
-// Flags from a table of parameters.
+// The library's options as flags. Options is FlowOptions or StereoOptions.
 #pragma once
 
 #include "cli/command.hpp"
-#include "common/parameter.hpp"
-#include "common/text.hpp"
 
-#include <parallax/preset.hpp>
-
-#include <algorithm>
+#include <parallax/io.hpp>
 
 namespace parallax::tools {
 
-inline Option preset_option() {
-    return {"--preset", "NAME", "fast, balanced or best [balanced]; the flags below override it"};
-}
+/// Its help has all that the row says, and `usual`, if there is one, as the default.
+Flag flag_for(const OptionInfo& option, const std::optional<std::string>& usual);
 
-inline Preset chosen_preset(const Arguments& arguments) {
-    return arguments.value<Preset>("--preset", presets()).value_or(Preset::balanced);
-}
+/// --options and --save-options.
+FlagGroup saved_options_flags();
 
-/// `leading`, then an option for each row, whose help gives its domain and its value in `defaults`.
+/// A group for each of the schema's.
 template <class Options>
-OptionGroup tuning_options(std::string title, std::vector<Option> leading, const Parameters<Options>& table,
-                           const Options& defaults) {
-    for (const auto& [flag, help, domain, get, set] : table) {
-        const std::optional<double> value = get(defaults);
-        leading.push_back(
-            {flag,
-             domain.kind == Domain::Kind::real      ? "X"
-             : domain.kind == Domain::Kind::integer ? "N"
-                                                    : "CHOICE",
-             join(help, ": ", domain.describe(), value ? " [" + domain.spell(*value) + "]" : "")});
+FlagGroups option_flags(const Options& defaults) {
+    FlagGroups groups;
+    for (const OptionInfo& option : option_schema<Options>()) {
+        if (groups.empty() || groups.back().title != option.group)
+            groups.push_back({option.group});
+        groups.back().flags.push_back(flag_for(option, get_option(defaults, option.key)));
     }
-    return {std::move(title), std::move(leading)};
+    return groups;
 }
 
-/// The library speaks of patch_size, or of "the patch size", where the user typed --patch-size.
-inline std::string in_terms_of_flag(std::string message, const std::string& flag) {
-    std::string name = flag.substr(2);
-    std::ranges::replace(name, '-', '_');
-    if (const std::size_t at = message.find(name); at != std::string::npos && name != flag.substr(2))
-        return message.replace(at, name.size(), flag);
-    name = "the " + name;
-    std::ranges::replace(name, '_', ' ');
-    return message.starts_with(name + " must") ? message.replace(0, name.size(), flag) : message;
-}
-
-/// `options` with every flag that was given, validated.
+/// Those, with the defaults of `make_options`, and the flags for saved options.
 template <class Options>
-Options tuned(Options options, const Parameters<Options>& table, const Arguments& arguments) {
-    for (const auto& [flag, help, domain, get, set] : table)
-        if (const std::optional<double> value = arguments.value<double>(flag, domain)) {
-            if (!get(options))
-                reject(flag, " does not apply to the chosen method: the other options leave its stage out");
-            set(options, *value);
-        }
-    try {
-        options.validate();
-    } catch (const Error& error) {
-        std::string message = error.what();
-        for (const Parameter<Options>& row : table)
-            message = in_terms_of_flag(message, row.flag);
-        reject(message);
-    }
-    return options;
+FlagGroups option_flags() {
+    return option_flags(make_options<Options>({})) + saved_options_flags();
+}
+
+template <class Options>
+Settings given_settings(const Arguments& arguments) {
+    Settings settings;
+    for (const OptionInfo& option : option_schema<Options>())
+        if (const std::string flag = "--" + option.key; arguments.has(flag))
+            settings[option.key] = arguments.text(flag);
+    return settings;
+}
+
+/// The flags, over the file of --options if there is one.
+template <class Options>
+Options chosen_options(const Arguments& arguments) {
+    const Settings settings = given_settings<Options>(arguments);
+    return arguments.has("--options")
+               ? make_options(settings, io::read_options<Options>(arguments.text("--options")))
+               : make_options<Options>(settings);
+}
+
+template <class Options>
+void save_options(const Arguments& arguments, const Options& options) {
+    if (arguments.has("--save-options"))
+        io::write_options(arguments.text("--save-options"), options);
 }
 
 } // namespace parallax::tools

@@ -22,7 +22,7 @@ std::string join(const Parts&... parts) {
 
 /// Ends the command with this one line.
 template <class... Parts>
-[[noreturn]] void reject(const Parts&... parts) {
+[[noreturn]] void refuse(const Parts&... parts) {
     throw Error(Error::Kind::invalid_argument, join(parts...));
 }
 

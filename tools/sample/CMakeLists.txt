@@ -2,4 +2,5 @@ add_executable(parallax_sample courtyard.cpp main.cpp materials.cpp render.cpp s
 parallax_target_defaults(parallax_sample)
 set_target_properties(parallax_sample PROPERTIES OUTPUT_NAME parallax-sample)
 find_package(Threads REQUIRED)
-target_link_libraries(parallax_sample PRIVATE parallax_tools_common parallax::io glm::glm Threads::Threads)
+target_link_libraries(parallax_sample PRIVATE parallax::io glm::glm Threads::Threads)
+target_include_directories(parallax_sample PRIVATE ${PROJECT_SOURCE_DIR}/tools)

@@ -1,9 +1,9 @@
 // Renders two frames and a stereo view of a scene, with their ground truth.
-#include "common/domain.hpp"
 #include "sample/render.hpp"
 #include "sample/truth.hpp"
 
 #include <parallax/io.hpp>
+#include <parallax/options.hpp>
 
 #include <getopt.h>
 
@@ -66,9 +66,9 @@ int run(int argc, char** argv) {
     Request request;
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", options.data(), nullptr)) != -1;) {
         if (letter == 's') {
-            request.seed = static_cast<unsigned>(tools::integers(0, 1e9).parse("--seed", optarg));
+            request.seed = static_cast<unsigned>(OptionDomain::integers(0, 1e9).parse("--seed", optarg));
         } else if (letter == 'w') {
-            request.width = static_cast<int>(tools::integers(16, 8192).parse("--width", optarg));
+            request.width = static_cast<int>(OptionDomain::integers(16, 8192).parse("--width", optarg));
         } else if (letter == 'f') {
             request.floats = true;
         } else if (letter == 'h') {

@@ -5,7 +5,7 @@ if(NOT sdl2_FOUND OR NOT imgui_FOUND)
 endif()
 
 add_executable(parallax_view
-    flow_estimator.cpp legend.cpp main.cpp pairs.cpp panel.cpp result.cpp stereo_estimator.cpp study.cpp
+    legend.cpp main.cpp pairs.cpp panel.cpp result.cpp study.cpp tuning.cpp
     viewer.cpp window.cpp)
 parallax_target_defaults(parallax_view)
 set_target_properties(parallax_view PROPERTIES OUTPUT_NAME parallax-view)

@@ -1,12 +1,11 @@
-#include "cli/flow_options.hpp"
 #include "cli/report.hpp"
-#include "cli/stereo_options.hpp"
+#include "cli/tuning.hpp"
 #include "viewer/viewer.hpp"
 
 namespace parallax::tools {
 namespace {
 
-OptionGroup viewer_options() {
+FlagGroup viewer_flags() {
     return {"Viewer",
             {{"--truth", "PATH", "Ground truth: a file, or a folder with one for each pair"},
              {"--output", "FILE", "Where to save [a new file in this folder]", false, "-o"},
@@ -14,11 +13,11 @@ OptionGroup viewer_options() {
 }
 
 Command view_flow_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files", {{"A", "", "The first frame, or a folder of frames", true}, {"B", "", "The second frame"}}};
     return {"flow",
             "Explore optical flow",
-            {files, viewer_options(), flow_options()},
+            FlagGroups{files, viewer_flags()} + option_flags<FlowOptions>(),
             {"parallax-view flow a.png b.png --truth flow.flo", "parallax-view flow frames/ --preset fast"},
             [](const Arguments& arguments) {
                 Viewer(Study::Kind::flow, flow_pairs(arguments), arguments).run();
@@ -26,15 +25,14 @@ Command view_flow_command() {
 }
 
 Command view_stereo_command() {
-    const OptionGroup files{
+    const FlagGroup files{
         "Files",
         {{"L", "", "The left image of a rectified pair, or a folder of them", true},
          {"R", "", "The right image, or a folder of as many", true},
          {"--truth-scale", "X", "Steps per pixel of disparity in the truth [256; none at 8 bits]"}}};
     return {"stereo",
             "Explore stereo disparity",
-            {files, viewer_options(), matching_options(),
-             refinement_options("the preset's or the method's", StereoOptions().refinement)},
+            FlagGroups{files, viewer_flags()} + option_flags<StereoOptions>(),
             {"parallax-view stereo left.png right.png --truth disparity.pfm",
              "parallax-view stereo left/ right/ --method bm"},
             [](const Arguments& arguments) {

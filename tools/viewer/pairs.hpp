@@ -26,7 +26,7 @@ PairList flow_pairs(const Arguments& arguments);
 PairList stereo_pairs(const Arguments& arguments);
 
 struct Pair {
-    /// Rejects truth that has another size, or other than these channels.
+    /// Refuses truth that has another size, or other than these channels.
     Pair(PairFiles paths, int channels, std::optional<float> truth_scale);
 
     PairFiles files;

@@ -11,18 +11,28 @@ namespace {
 
 constexpr float widget_width = 190;
 
+bool edit_boolean(const char* label, double& value) {
+    bool on = value != 0;
+    const bool changed = ImGui::Checkbox(label, &on);
+    value = on;
+    return changed;
+}
+
+bool edit_set(const Domain& domain, double& value) {
+    auto bits = static_cast<unsigned>(value);
+    bool changed = false;
+    for (const Domain::Word& word : domain.words)
+        changed |= ImGui::CheckboxFlags(word.text.c_str(), &bits, static_cast<unsigned>(word.value));
+    value = bits;
+    return changed;
+}
+
 bool edit_choice(const char* label, const Domain& domain, double& value) {
-    if (domain.describe() == "off or on") {
-        bool on = value != 0;
-        const bool changed = ImGui::Checkbox(label, &on);
-        value = on;
-        return changed;
-    }
     bool changed = false;
     if (ImGui::BeginCombo(label, domain.spell(value).c_str())) {
-        for (const Domain::Name& name : domain.names)
-            if (ImGui::Selectable(name.word.c_str(), name.value == value)) {
-                value = name.value;
+        for (const Domain::Word& word : domain.words)
+            if (ImGui::Selectable(word.text.c_str(), word.value == value)) {
+                value = word.value;
                 changed = true;
             }
         ImGui::EndCombo();
@@ -30,45 +40,53 @@ bool edit_choice(const char* label, const Domain& domain, double& value) {
     return changed;
 }
 
-/// A word such as "auto" takes the slider's end.
+/// A word such as "auto" lies just below the range.
 bool edit_number(const char* label, const Domain& domain, double& value) {
-    const bool whole = domain.kind == Domain::Kind::integer;
-    double low = domain.low;
-    const char* format = whole ? "%.0f" : "%.3f";
-    for (const Domain::Name& name : domain.names) {
-        low = std::min(low, name.value);
-        format = name.value == value ? name.word.c_str() : format;
-    }
-    const ImGuiSliderFlags scale = domain.high - low > 100 ? ImGuiSliderFlags_Logarithmic : 0;
-    if (whole) {
-        int number = static_cast<int>(value);
-        const bool changed =
-            ImGui::SliderInt(label, &number, static_cast<int>(low), static_cast<int>(domain.high),
-                             format[0] == '%' ? "%d" : format, scale | ImGuiSliderFlags_AlwaysClamp);
-        value = number;
-        return changed;
-    }
-    if (!ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &low, &domain.high, format,
-                             scale | ImGuiSliderFlags_AlwaysClamp))
+    const bool is_word = std::ranges::count(domain.words, value, &Domain::Word::value) > 0;
+    const double low = domain.words.empty() ? domain.low : domain.low - 1;
+    const double high = std::max(domain.high, low);
+    const char* format = is_word                             ? domain.words[0].text.c_str()
+                         : domain.type == Domain::Type::real ? "%.3f"
+                                                             : "%.0f";
+    double position = is_word ? low : value;
+    if (!ImGui::SliderScalar(label, ImGuiDataType_Double, &position, &low, &high, format,
+                             ImGuiSliderFlags_AlwaysClamp |
+                                 (high - low > 100 ? ImGuiSliderFlags_Logarithmic : 0)))
         return false;
-    value = value < domain.low ? low : value;
-    return true;
+    if (domain.type != Domain::Type::real)
+        position = domain.type == Domain::Type::odd ? 2 * std::floor(position / 2) + 1 : std::round(position);
+    position = position < domain.low && !domain.words.empty() ? domain.words[0].value
+                                                              : std::clamp(position, low, high);
+    return std::exchange(value, position) != position;
+}
+
+bool edit(const OptionInfo& option, double& value) {
+    switch (option.domain.type) {
+    case Domain::Type::boolean:
+        return edit_boolean(option.key.c_str(), value);
+    case Domain::Type::set:
+        return edit_set(option.domain, value);
+    case Domain::Type::choice:
+        return edit_choice(option.key.c_str(), option.domain, value);
+    default:
+        return edit_number(option.key.c_str(), option.domain, value);
+    }
 }
 
 void show_controls(Study& study) {
-    for (const auto& [title, controls] : study.controls()) {
-        if (controls.empty() || !ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_DefaultOpen))
+    std::string group;
+    bool open = false;
+    for (const Control& control : study.controls()) {
+        if (std::exchange(group, control.option.group) != control.option.group)
+            open = ImGui::CollapsingHeader(group.c_str(), ImGuiTreeNodeFlags_DefaultOpen);
+        if (!open)
             continue;
-        for (const Control& control : controls) {
-            const char* label = control.flag.c_str() + control.flag.find_first_not_of('-');
-            double value = control.value;
-            const auto edit = control.domain.kind == Domain::Kind::choice ? edit_choice : edit_number;
-            const bool changed = edit(label, control.domain, value);
-            if (ImGui::IsItemHovered() && !ImGui::IsItemActive())
-                ImGui::SetTooltip("%s", control.help.c_str());
-            if (changed)
-                study.change(control, value);
-        }
+        double value = control.value;
+        const bool changed = edit(control.option, value);
+        if (ImGui::IsItemHovered() && !ImGui::IsItemActive())
+            ImGui::SetTooltip("%s", control.option.help.c_str());
+        if (changed)
+            study.change(control, value);
     }
 }
 
@@ -153,6 +171,8 @@ void show_outcome(Study& study) {
     ImGui::SameLine();
     if (ImGui::Button("copy command"))
         copy_command(study);
+    if (ImGui::Button("save options"))
+        study.save_options();
     ImGui::TextWrapped("%s", study.command_line().c_str());
     ImGui::TextWrapped("%s", study.notice.c_str());
 }

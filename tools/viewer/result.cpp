@@ -48,12 +48,14 @@ std::string spell_pixel(const Image& image, int x, int y) {
 
 } // namespace
 
-Result::Result(Device& device, Estimator& estimator, std::shared_ptr<const Pair> images, int channels)
+Result::Result(Device& device, std::shared_ptr<const Pair> images, int channels)
     : pair(std::move(images)), first(device.upload(pair->first)), second(device.upload(pair->second)),
       values(device.create_texture(first.size(), channels, SampleType::f32)),
-      confidence(device.create_texture(first.size(), 1, SampleType::f32)),
-      flags(estimator.run(first, second, values, confidence)), host_values(device.download(values)),
-      host_confidence(device.download(confidence)) {
+      confidence(device.create_texture(first.size(), 1, SampleType::f32)) {}
+
+void Result::download(Device& device) {
+    host_values = device.download(values);
+    host_confidence = device.download(confidence);
     if (!pair->truth.empty())
         scores = score(host_values, pair->truth, {});
 }

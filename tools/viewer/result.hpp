@@ -1,18 +1,20 @@
 // One run's outcome, on the GPU for drawing and on the host for reading out.
 #pragma once
 
-#include "common/evaluation.hpp"
-#include "viewer/estimator.hpp"
 #include "viewer/pairs.hpp"
+#include "viewer/tuning.hpp"
 
 #include <parallax/io.hpp>
+#include <parallax/score.hpp>
 
 namespace parallax::tools {
 
 class Result {
 public:
-    /// Runs the estimator and waits for it. `channels` is 2 for flow and 1 for disparity.
-    Result(Device& device, Estimator& estimator, std::shared_ptr<const Pair> images, int channels);
+    /// Uploads the pair. `channels` is 2 for flow and 1 for disparity.
+    Result(Device& device, std::shared_ptr<const Pair> images, int channels);
+    /// Once `values` and `confidence` have been computed.
+    void download(Device& device);
 
     /// The second image moved onto the first, and black where the result is unknown or leaves the frame.
     TextureView warped(Device& device) const;
@@ -26,7 +28,7 @@ public:
 
     std::shared_ptr<const Pair> pair;
     Texture first, second, values, confidence;
-    Words flags;
+    AnyOptions options;
     Image host_values, host_confidence;
     /// If there is ground truth.
     std::optional<Scores> scores;

@@ -1,6 +1,8 @@
 #include "viewer/study.hpp"
 
 #include "cli/files.hpp"
+#include "cli/stereo_options.hpp"
+#include "cli/tuning.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -21,13 +23,21 @@ std::string shell_word(const std::string& word) {
     return quoted + '\'';
 }
 
+std::string unused_name(std::string_view stem, std::string_view extension) {
+    int number = 1;
+    while (std::filesystem::exists(join(stem, '-', number, extension)))
+        ++number;
+    return join(stem, '-', number, extension);
+}
+
 } // namespace
 
 Study::Study(Kind kind, PairList pairs, const Arguments& arguments)
     : kind_(kind), pairs_(std::move(pairs)), truth_scale_(chosen_scale(arguments, "--truth-scale")),
       core_only_(arguments.has("--core-only")), device_({.core_only = core_only_}),
-      estimator_(is_flow() ? make_flow_estimator(device_, arguments)
-                           : make_stereo_estimator(device_, arguments)),
+      options_(is_flow() ? AnyOptions(chosen_options<FlowOptions>(arguments))
+                         : chosen_options<StereoOptions>(arguments)),
+      options_file_(arguments.has("--save-options") ? arguments.text("--save-options") : ""),
       suggested_output_(arguments.has("--output") ? "" : unused_output()) {
     output = arguments.has("--output") ? arguments.text("--output") : suggested_output_;
     compute();
@@ -41,26 +51,49 @@ void Study::go_to_pair(int index) {
 }
 
 void Study::change(const Control& control, double value) {
-    control.set(value);
-    result_is_stale_ = true;
+    try {
+        options_ = changed(options_, control.option, value);
+        result_is_stale_ = true;
+    } catch (const Error& error) {
+        fault = error.what();
+    }
 }
 
-void Study::cycle(const std::string& flag) {
-    for (const ControlGroup& group : controls())
-        for (const Control& control : group.controls)
-            if (control.flag == flag)
-                change(control,
-                       std::fmod(control.value + 1, static_cast<double>(control.domain.names.size())));
+void Study::cycle(const std::string& key) {
+    for (const Control& control : controls_)
+        if (control.option.key == key)
+            change(control,
+                   std::fmod(control.value + 1, static_cast<double>(control.option.domain.words.size())));
+}
+
+void Study::estimate(Result& result) {
+    if (auto* stereo = std::get_if<StereoOptions>(&options_)) {
+        stereo_.set_options(with_fixed_range(*stereo));
+        if (stereo->automatic_range) {
+            RangeChoice(*stereo).apply(stereo_, result.first, result.second);
+            *stereo = stereo_.options();
+            controls_ = controls_of(options_);
+        }
+        stereo_.run(result.first, result.second, {result.values, result.confidence});
+    } else {
+        flow_.set_options(std::get<FlowOptions>(options_));
+        flow_.run(result.first, result.second, {.flow = result.values, .confidence = result.confidence});
+    }
+    result.options = options_;
 }
 
 void Study::compute() {
+    controls_ = controls_of(options_);
     const int channels = is_flow() ? 2 : 1;
     auto pair = result_ && loaded_pair_ == wanted_pair_
                     ? result_->pair
                     : std::make_shared<const Pair>(pairs_.at(wanted_pair_), channels, truth_scale_);
     // While playing, a run is as warm as it gets. Otherwise it compiles and allocates, and a second is timed.
     device_.set_timing(playing ? TimingDetail::passes : TimingDetail::off);
-    result_ = std::make_unique<Result>(device_, *estimator_, std::move(pair), channels);
+    auto result = std::make_unique<Result>(device_, std::move(pair), channels);
+    estimate(*result);
+    result->download(device_);
+    result_ = std::move(result);
     timing_is_stale_ = !playing;
     loaded_pair_ = wanted_pair_;
     fault.clear();
@@ -69,7 +102,7 @@ void Study::compute() {
 
 void Study::time_a_run() {
     device_.set_timing(TimingDetail::passes);
-    estimator_->run(result_->first, result_->second, result_->values, result_->confidence);
+    estimate(*result_);
     device_.finish();
     timing_is_stale_ = false;
 }
@@ -121,8 +154,8 @@ void Study::draw(const Canvas& canvas) {
 
 std::string Study::command_line() const {
     const PairFiles& files = result_->pair->files;
-    Words words{is_flow() ? "flow" : "stereo", files.first, files.second, "-o", output};
-    words.insert(words.end(), result_->flags.begin(), result_->flags.end());
+    std::vector<std::string> words{is_flow() ? "flow" : "stereo", files.first, files.second, "-o", output};
+    std::ranges::copy(flags_of(result_->options), std::back_inserter(words));
     if (core_only_)
         words.emplace_back("--core-only");
     std::string line = "parallax";
@@ -132,24 +165,33 @@ std::string Study::command_line() const {
 }
 
 std::string Study::unused_output() const {
-    const auto name = [&](int number) {
-        return join(is_flow() ? "flow-" : "disparity-", number, is_flow() ? ".flo" : ".pfm");
-    };
-    int number = 1;
-    while (std::filesystem::exists(name(number)))
-        ++number;
-    return name(number);
+    return is_flow() ? unused_name("flow", ".flo") : unused_name("disparity", ".pfm");
+}
+
+void Study::check_output(const std::string& path, io::Content content) const {
+    for (const PairFiles& files : pairs_)
+        check_files(
+            Arguments(
+                {{"A", files.first}, {"B", files.second}, {"--truth", files.truth}, {"--output", path}}),
+            {"A", "B", "--truth"}, {{"--output", content}});
+}
+
+void Study::save_options() {
+    try {
+        const std::string path = options_file_.empty() ? unused_name("options", ".json") : options_file_;
+        check_output(path, io::Content::text);
+        write_options(path, result_->options);
+        notice = "Saved " + path;
+        std::cout << notice << std::endl;
+    } catch (const std::exception& error) {
+        notice = join("Not saved: ", error.what());
+        std::cerr << notice << '\n';
+    }
 }
 
 void Study::save() {
     try {
-        for (const PairFiles& files : pairs_)
-            check_files(Arguments({{"A", files.first},
-                                   {"B", files.second},
-                                   {"--truth", files.truth},
-                                   {"--output", output}}),
-                        {"A", "B", "--truth"},
-                        {{"--output", is_flow() ? io::Content::flow : io::Content::disparity}});
+        check_output(output, is_flow() ? io::Content::flow : io::Content::disparity);
         save_data(Arguments({{"--output", output}}), "--output", result_->host_values, {});
         std::cout << command_line() << std::endl;
         notice = "Saved " + output;

@@ -30,10 +30,11 @@ public:
     /// Clamps the index.
     void go_to_pair(int index);
 
-    std::vector<ControlGroup> controls() { return estimator_->controls(); }
+    const std::vector<Control>& controls() const { return controls_; }
+    /// The controls follow at the next `update`.
     void change(const Control& control, double value);
-    /// Moves the control with this flag, if there is one, to its next choice.
-    void cycle(const std::string& flag);
+    /// Moves the control with this key, if there is one, to its next choice.
+    void cycle(const std::string& key);
 
     /// Does what the changes call for. Returns whether it should be called again without waiting for input.
     bool update();
@@ -42,6 +43,7 @@ public:
     /// For a POSIX shell.
     std::string command_line() const;
     void save();
+    void save_options();
 
     Layer layer = Layer::result;
     bool arrows = false;
@@ -56,7 +58,9 @@ public:
     std::string notice;
 
 private:
+    void estimate(Result& result);
     void compute();
+    void check_output(const std::string& path, io::Content content) const;
     void time_a_run();
     std::string unused_output() const;
 
@@ -66,7 +70,12 @@ private:
     bool core_only_;
     Device device_;
     Painter painter_{device_};
-    std::unique_ptr<Estimator> estimator_;
+    FlowPipeline flow_{device_};
+    StereoPipeline stereo_{device_};
+    AnyOptions options_;
+    std::vector<Control> controls_;
+    /// Empty for a new name at each save.
+    std::string options_file_;
     std::unique_ptr<Result> result_;
     Timing timing_;
     /// The output as long as the user has named none.

@@ -82,15 +82,17 @@ void Viewer::handle_key(const SDL_KeyboardEvent& press) {
     case SDLK_RIGHT:
         return study_.go_to_pair(study_.pair_index() + (key == SDLK_LEFT ? -1 : 1));
     case SDLK_p:
-        return study_.cycle("--preset");
+        return study_.cycle("preset");
     case SDLK_m:
-        return study_.cycle("--method");
+        return study_.cycle("method");
     case SDLK_f:
         return pan_zoom_.fit();
     case SDLK_0:
         return pan_zoom_.set_zoom(1, pan_zoom_.view() / 2.0F);
     case SDLK_s:
         return study_.save();
+    case SDLK_o:
+        return study_.save_options();
     case SDLK_c:
         return copy_command(study_);
     case SDLK_q:

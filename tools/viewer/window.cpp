@@ -16,10 +16,10 @@ namespace parallax::tools {
 
 Window::Video::Video() {
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
-        reject("cannot open a display: ", SDL_GetError());
+        refuse("cannot open a display: ", SDL_GetError());
     // Without a display SDL falls back to a window that nobody can see or close.
     if (SDL_GetCurrentVideoDriver() == std::string_view("offscreen"))
-        reject("there is no display; the parallax command works without one");
+        refuse("there is no display; the parallax command works without one");
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
@@ -33,7 +33,7 @@ Window::Window(const std::string& title)
               SDL_DestroyWindow),
       context_(window_ ? SDL_GL_CreateContext(window_.get()) : nullptr, SDL_GL_DeleteContext) {
     if (!context_)
-        reject("cannot open a window with OpenGL 4.5: ", SDL_GetError());
+        refuse("cannot open a window with OpenGL 4.5: ", SDL_GetError());
     SDL_SetWindowMinimumSize(window_.get(), 900, 480);
     SDL_GL_SetSwapInterval(1);
     ImGui::CreateContext();

@@ -1,9 +1,32 @@
-#include "common/evaluation.hpp"
+#include <parallax/score.hpp>
+
+#include "core/samples.hpp"
 
 #include <algorithm>
 
-namespace parallax::tools {
+namespace parallax {
 namespace {
+
+// KITTI's outliers are wrong by more than both.
+constexpr double outlier_pixels = 3;
+constexpr double outlier_share = 0.05;
+
+void require_comparable(const Image& result, const Image& truth, const Image& mask) {
+    for (const Image* values : {&result, &truth})
+        if (values->empty() || values->type() != SampleType::f32 || values->channels() > 2)
+            refuse(values == &result ? "the result" : "the truth",
+                   " must be floats: two channels of flow, or one of disparity");
+    if (result.channels() != truth.channels())
+        refuse("the result and the truth must both be flow, or both disparity");
+    if (result.size() != truth.size())
+        refuse("the result and the truth differ in size: ", result.size(), " and ", truth.size());
+    if (!mask.empty() && (mask.size() != truth.size() || mask.channels() != 1))
+        refuse("the mask must be ", truth.size(), ", with one channel");
+}
+
+bool is_white(const Image& mask, std::size_t pixel) {
+    return with_samples(mask, [&](auto samples) { return samples[pixel] >= nominal_white(mask.type()); });
+}
 
 /// Calls `visit(pixel index, error, outlier bound)` for each scored pixel; without an answer, the error is
 /// infinite.
@@ -19,15 +42,16 @@ void compare(const Image& result, const Image& truth, const Image& mask, Visit v
             length += std::pow(truths[at], 2);
             error += std::pow(answers[at] - truths[at], 2);
         }
-        if (std::isfinite(length) && (mask.empty() || mask.samples<float>()[i] >= 1))
+        if (std::isfinite(length) && (mask.empty() || is_white(mask, i)))
             visit(i, std::isfinite(error) ? std::sqrt(error) : unknown,
-                  std::max(3.0, 0.05 * std::sqrt(length)));
+                  std::max(outlier_pixels, outlier_share * std::sqrt(length)));
     }
 }
 
 } // namespace
 
 Scores score(const Image& result, const Image& truth, const Image& mask) {
+    require_comparable(result, truth, mask);
     Scores scores;
     compare(result, truth, mask, [&](std::size_t, double error, double bound) {
         ++scores.pixels;
@@ -46,6 +70,7 @@ Scores score(const Image& result, const Image& truth, const Image& mask) {
 }
 
 Image error_picture(const Image& result, const Image& truth, const Image& mask) {
+    require_comparable(result, truth, mask);
     using Rgb = std::array<std::uint8_t, 3>;
     // Cynthia Brewer's RdYlBu, as on KITTI's leader boards. The bound lies in the middle.
     constexpr std::array<Rgb, 10> bands{{{49, 54, 149},
@@ -69,4 +94,4 @@ Image error_picture(const Image& result, const Image& truth, const Image& mask) 
     return picture;
 }
 
-} // namespace parallax::tools
+} // namespace parallax
