@@ -39,4 +39,32 @@ struct Finding {
     std::map<std::string, double> numbers;
 };
 
+/// The enumerator's own name, by which other languages know the code.
+constexpr const char* name_of(Finding::Code code) {
+    using enum Finding::Code;
+    switch (code) {
+    case stretched:
+        return "stretched";
+    case cut:
+        return "cut";
+    case range_found:
+        return "range_found";
+    case out_of_range:
+        return "out_of_range";
+    case swapped:
+        return "swapped";
+    case few_matches:
+        return "few_matches";
+    case unrectified:
+        return "unrectified";
+    case already_rectified:
+        return "already_rectified";
+    case assumed_rectification:
+        return "assumed_rectification";
+    case low_memory:
+        return "low_memory";
+    }
+    return "";
+}
+
 } // namespace parallax
