@@ -21,7 +21,7 @@ endfunction()
 
 install(TARGETS parallax parallax_headless EXPORT parallax-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT parallax-targets NAMESPACE parallax:: DESTINATION ${package_dir})
-parallax_install_pkg_config(parallax "${PROJECT_DESCRIPTION}" "" epoxy -ldl)
+parallax_install_pkg_config(parallax "${PROJECT_DESCRIPTION}" "" epoxy "-ldl -pthread")
 parallax_install_pkg_config(parallax_headless "An OpenGL context without a window" parallax "" "")
 
 # A set of its own, so that a program which reads no files needs no codecs.

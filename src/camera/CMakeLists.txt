@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE alignment.cpp depth.cpp rectifier.cpp rig.cpp)
+target_sources(parallax PRIVATE alignment.cpp depth.cpp rectifier.cpp reprojection.cpp rig.cpp row_match.cpp)

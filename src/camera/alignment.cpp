@@ -1,5 +1,5 @@
-// A sparse match in two dimensions. On the CPU, because it takes less time than compiling a shader would.
-#include <parallax/camera.hpp>
+// The sparse match of row_match.hpp on the CPU.
+#include "camera/row_match.hpp"
 
 #include "core/samples.hpp"
 
@@ -10,11 +10,11 @@
 namespace parallax {
 namespace {
 
-constexpr int radius = 4;
+using camera::least_correlation;
+
+constexpr int radius = camera::match_radius;
 constexpr int side = 2 * radius + 1;
-constexpr int coarsest_width = 200;
-constexpr Size cells{16, 12};
-constexpr float least_correlation = 0.85F;
+constexpr Size cells = camera::match_cells;
 
 struct Plane {
     Size size;
@@ -34,7 +34,7 @@ std::vector<Plane> pyramid_of(const Image& picture) {
         for (std::size_t i = 0; i < picture.size().area(); ++i)
             levels[0].values[i] = samples[i * channels + (channels == 1 ? 0 : 1)];
     });
-    while (levels.back().size.width > coarsest_width && levels.back().size.height > 6 * side) {
+    while (camera::has_coarser_level(levels.back().size)) {
         const Plane& fine = levels.back();
         Plane half{{fine.size.width / 2, fine.size.height / 2}};
         auto value = half.values.begin();
@@ -114,9 +114,7 @@ Match search(const Plane& left, glm::ivec2 point, const Plane& right, glm::ivec2
 /// Follows a point of the coarsest level down the pyramids. It must match well at every level.
 std::optional<float> vertical_shift(const std::vector<Plane>& left, const std::vector<Plane>& right,
                                     glm::ivec2 point) {
-    const Size coarse = left.back().size;
-    Match match = search(left.back(), point, right.back(), {0, 0},
-                         {std::min(coarse.width / 4, coarsest_width), std::clamp(coarse.height / 12, 4, 16)});
+    Match match = search(left.back(), point, right.back(), {0, 0}, camera::match_reach(left.back().size));
     for (std::size_t level = left.size() - 1; level-- > 0 && match.score >= least_correlation;) {
         point = best_corner(left[level], 2 * point - 2, 2 * point + 4).value_or(2 * point);
         match = search(left[level], point, right[level], 2 * match.shift, {2, 2});
@@ -146,15 +144,13 @@ RowAlignment measure_row_alignment(const Image& left, const Image& right) {
     const auto cell_corner = [&](int column, int row) {
         return glm::ivec2(column * coarse.size.width / cells.width, row * coarse.size.height / cells.height);
     };
-    std::vector<float> errors;
+    std::vector<float> shifts;
     for (int row = 0; row < cells.height; ++row)
         for (int column = 0; column < cells.width; ++column)
             if (const auto point =
                     best_corner(coarse, cell_corner(column, row), cell_corner(column + 1, row + 1)))
-                if (const std::optional<float> shift = vertical_shift(left_levels, right_levels, *point))
-                    errors.push_back(std::abs(*shift));
-    std::ranges::sort(errors);
-    return {static_cast<int>(errors.size()), errors.empty() ? 0 : errors[errors.size() / 2]};
+                shifts.push_back(vertical_shift(left_levels, right_levels, *point).value_or(unknown));
+    return camera::summarise_row_shifts(shifts);
 }
 
 } // namespace parallax

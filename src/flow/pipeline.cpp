@@ -1,6 +1,7 @@
 #include <parallax/flow.hpp>
 
 #include "core/fail.hpp"
+#include "flow/advice.hpp"
 #include "flow/estimate.hpp"
 #include "gl/memory_watch.hpp"
 #include "gpu/host_texture.hpp"
@@ -49,7 +50,7 @@ struct FlowPipeline::State {
 
     [[noreturn]] void give_up(const gl::OutOfMemory& error) {
         release();
-        throw error.advising("use smaller images or a faster preset");
+        throw error.advising(flow::memory_advice);
     }
 
     const imaging::Pyramid& pyramid_for(gpu::Dispatcher& gpu, Size wanted) {
@@ -156,8 +157,7 @@ FlowImages FlowPipeline::run(const Image& first, const Image& second, const Flow
     const Texture first_texture = device.upload(first);
     const Texture second_texture = device.upload(second);
     const Texture initial = request.initial ? device.upload(*request.initial) : Texture();
-    // Otherwise the first pass's time would include the uploads.
-    device.finish();
+    gpu::Context::of(device)->timer.wait_if_timing();
     run(first_texture, second_texture, {flow, backward, confidence}, initial);
     return {result(flow), result(backward), result(confidence)};
 } catch (const gl::OutOfMemory& error) {

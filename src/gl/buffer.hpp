@@ -7,12 +7,18 @@
 
 namespace parallax::gl {
 
-/// Borrows a buffer.
+/// Borrows a buffer, or a range of one.
 struct BufferRef {
     GLuint id = 0;
     std::size_t bytes = 0;
+    /// For a storage block, a multiple of `alignment`.
+    std::size_t offset = 0;
+
+    /// The most that OpenGL lets a driver ask for.
+    static constexpr std::size_t alignment = 256;
 
     explicit operator bool() const { return id != 0; }
+    BufferRef range(std::size_t first, std::size_t count) const { return {id, count, offset + first}; }
 };
 
 /// Immutable storage.

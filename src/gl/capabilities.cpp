@@ -92,7 +92,15 @@ Capabilities query_capabilities(const DeviceOptions& options) {
     result.max_shared_memory_bytes = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     result.subgroup_size = usable_subgroup_size(query_subgroups(result.vendor));
     result.packed_halves = epoxy_has_gl_extension("GL_NV_gpu_shader5");
+    result.tells_free_memory = !result.software && epoxy_has_gl_extension("GL_NVX_gpu_memory_info");
     return result;
+}
+
+std::optional<std::size_t> free_memory_bytes(const Capabilities& capabilities) {
+    if (!capabilities.tells_free_memory)
+        return std::nullopt;
+    const GLint kibibytes = get_integer(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX);
+    return kibibytes > 0 ? std::optional(static_cast<std::size_t>(kibibytes) << 10) : std::nullopt;
 }
 
 } // namespace parallax::gl

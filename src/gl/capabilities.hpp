@@ -5,6 +5,7 @@
 
 #include <epoxy/gl.h>
 
+#include <optional>
 #include <string_view>
 
 namespace parallax::gl {
@@ -12,6 +13,8 @@ namespace parallax::gl {
 struct Capabilities : DeviceInfo {
     /// GL_NV_gpu_shader5: arithmetic on pairs of halves.
     bool packed_halves = false;
+    /// GL_NVX_gpu_memory_info, of a real GPU.
+    bool tells_free_memory = false;
 };
 
 /// What a driver says of the subgroups of its compute shaders; 0 where it lacks the extension.
@@ -31,6 +34,9 @@ int usable_subgroup_size(const SubgroupReport& report);
 
 /// Throws unless a desktop OpenGL 4.5 context is current.
 Capabilities query_capabilities(const DeviceOptions& options);
+
+/// Nothing if the driver does not tell.
+std::optional<std::size_t> free_memory_bytes(const Capabilities& capabilities);
 
 /// Throws if no context is current.
 void require_context();

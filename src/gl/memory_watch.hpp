@@ -12,14 +12,20 @@ namespace parallax::gl {
 /// Pipelines catch it, to free their scratch and to say which of their options to lower.
 class OutOfMemory : public Error {
 public:
-    explicit OutOfMemory(const std::string& wanted, std::string_view advice = "use smaller images")
-        : Error(Kind::out_of_memory, concat("the GPU has no room for ", wanted, "; ", advice)),
-          wanted_(wanted) {}
+    static constexpr std::string_view default_advice = "use smaller images";
 
-    OutOfMemory advising(std::string_view advice) const { return OutOfMemory(wanted_, advice); }
+    explicit OutOfMemory(const std::string& wanted, std::string_view advice = default_advice,
+                         bool belated = false)
+        : Error(Kind::out_of_memory, concat("the GPU has no room for ", wanted, "; ", advice)),
+          wanted_(wanted), belated_(belated) {}
+
+    OutOfMemory advising(std::string_view advice) const { return OutOfMemory(wanted_, advice, belated_); }
+    /// It happened before the watch, and may have cost an input. So trying again would not mend the result.
+    bool is_belated() const { return belated_; }
 
 private:
     std::string wanted_;
+    bool belated_;
 };
 
 /// Spans calls that may need memory. A driver may grant storage at once and fail only when it is first used,
@@ -37,7 +43,7 @@ public:
     template <class... Parts>
     void require_room_for(const Parts&... wanted) {
         if (active_ && ran_out())
-            throw OutOfMemory(concat(wanted...));
+            throw OutOfMemory(concat(wanted...), OutOfMemory::default_advice, ran_out_before_);
     }
 
 private:

@@ -1,6 +1,7 @@
 // Timestamp queries and fences: the ways to learn what the GPU has done.
 #pragma once
 
+#include "core/fail.hpp"
 #include "gl/handle.hpp"
 
 #include <cstdint>
@@ -32,7 +33,7 @@ private:
     Handle<TimestampQuery> handle_;
 };
 
-/// Marks the commands issued before its construction.
+/// Marks the commands issued before its construction. Each way of asking throws if they will never be done.
 class Fence {
 public:
     Fence() : handle_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {}
@@ -44,13 +45,21 @@ public:
         }
     }
 
+    bool passes_within(GLuint64 nanoseconds) const {
+        const GLenum status = glClientWaitSync(handle_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, nanoseconds);
+        if (status == GL_TIMEOUT_EXPIRED)
+            return false;
+        // A lost context reports every fence as passed.
+        if (glGetGraphicsResetStatus() != GL_NO_ERROR)
+            fail(Error::Kind::context, "the GPU was reset, and the OpenGL context is lost");
+        if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED)
+            fail(Error::Kind::context, "the driver failed to wait for the GPU");
+        return true;
+    }
+
     static void destroy(GLsync sync) { glDeleteSync(sync); }
 
 private:
-    bool passes_within(GLuint64 nanoseconds) const {
-        return glClientWaitSync(handle_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, nanoseconds) != GL_TIMEOUT_EXPIRED;
-    }
-
     Handle<Fence, GLsync> handle_;
 };
 

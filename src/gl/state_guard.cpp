@@ -55,7 +55,8 @@ void BindingGuard::bind_storage(int unit, const BufferRef& buffer) {
         saved = {static_cast<GLuint>(get_integer(GL_SHADER_STORAGE_BUFFER_BINDING, unit)),
                  get_integer64(GL_SHADER_STORAGE_BUFFER_START, unit),
                  get_integer64(GL_SHADER_STORAGE_BUFFER_SIZE, unit)};
-    bind_storage_range(unit, buffer.id, 0, static_cast<GLsizeiptr>(buffer.bytes));
+    bind_storage_range(unit, buffer.id, static_cast<GLintptr>(buffer.offset),
+                       static_cast<GLsizeiptr>(buffer.bytes));
 }
 
 void BindingGuard::bind_read_framebuffer(GLuint framebuffer) {

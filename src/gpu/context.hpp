@@ -1,6 +1,7 @@
 // What a Device shares with the pipelines made from it.
 #pragma once
 
+#include "core/copy_threads.hpp"
 #include "gl/capabilities.hpp"
 #include "gl/context_id.hpp"
 #include "gl/texture.hpp"
@@ -29,6 +30,7 @@ public:
     ShaderLibrary shaders;
     Timer timer;
     Staging staging;
+    CopyThreads copy_threads;
     gl::Sampler nearest{GL_NEAREST};
     gl::Sampler bilinear{GL_LINEAR};
     /// A longer pass is cut into slices. This is under 10 ms of an H100, so that a GPU fifty times slower

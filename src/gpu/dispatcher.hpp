@@ -6,12 +6,18 @@
 #include "gpu/pass.hpp"
 #include "gpu/pool.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace parallax::gpu {
 
 /// All that OpenGL 4.5 guarantees; holding every driver to it keeps passes portable.
 inline constexpr int max_groups_per_axis = 65535;
+
+/// The most bytes of a storage block that a shader can index with 32 bits.
+inline std::size_t largest_block(const gl::Capabilities& capabilities) {
+    return std::min(capabilities.max_storage_block_bytes, (std::size_t{1} << 31) - 1);
+}
 
 /// Lives on the stack for one run, which is one timing tree. It binds, places the barriers that the declared
 /// reads and writes need, and on leaving makes the results visible to any use and restores the host's state.

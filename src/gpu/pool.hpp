@@ -33,13 +33,26 @@ using BufferLease = Lease<gl::Buffer>;
 class Pool {
 public:
     TextureLease texture(const gl::TextureShape& shape) { return lease(textures_, shape); }
-    BufferLease buffer(std::size_t bytes) { return lease(buffers_, bytes); }
+    BufferLease buffer(std::size_t bytes) {
+        BufferLease leased = lease(buffers_, bytes);
+        leased.bytes = bytes;
+        return leased;
+    }
 
     /// Frees whatever is not leased.
     void release() {
         const auto idle = [](const auto& slot) { return !slot.leased; };
         textures_.remove_if(idle);
         buffers_.remove_if(idle);
+    }
+
+    /// For a change that alters only the sizes of some buffers. What is held may then serve smaller requests,
+    /// and is freed if a request has to be allocated after all.
+    void keep_as_spares() {
+        for (auto& slot : textures_)
+            slot.spare = true;
+        for (auto& slot : buffers_)
+            slot.spare = true;
     }
 
     std::size_t bytes() const { return bytes_in(textures_) + bytes_in(buffers_); }
@@ -55,15 +68,28 @@ private:
     struct Slot {
         Object object;
         bool leased = false;
+        bool spare = false;
     };
+
+    static bool serves(const Slot<gl::Texture>& slot, const gl::TextureShape& shape) {
+        return slot.object.shape() == shape;
+    }
+    static bool serves(const Slot<gl::Buffer>& slot, std::size_t bytes) {
+        return slot.spare ? slot.object.bytes() >= bytes : slot.object.bytes() == bytes;
+    }
 
     template <class Object>
     Lease<Object> lease(std::list<Slot<Object>>& slots, const typename Object::Shape& shape) {
-        auto slot = slots.begin();
-        while (slot != slots.end() && (slot->leased || slot->object.shape() != shape))
-            ++slot;
+        auto slot = slots.end();
+        for (auto other = slots.begin(); other != slots.end(); ++other)
+            if (!other->leased && serves(*other, shape) &&
+                (slot == slots.end() || other->object.bytes() < slot->object.bytes()))
+                slot = other;
         if (slot == slots.end()) {
-            slot = slots.insert(slot, {Object(shape)});
+            const auto idle_spare = [](const auto& other) { return other.spare && !other.leased; };
+            textures_.remove_if(idle_spare);
+            buffers_.remove_if(idle_spare);
+            slot = slots.insert(slots.end(), {Object(shape)});
             ++allocations_;
         }
         if (poisoning_) {

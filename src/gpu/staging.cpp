@@ -3,7 +3,6 @@
 #include "gl/memory_watch.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 namespace parallax::gpu {
 namespace {
@@ -12,24 +11,15 @@ constexpr GLbitfield mapping =
     GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
 // Three stereo pairs, as a host that buffers three frames would have under way.
 constexpr int max_backlog = 6;
-
-bool is_leased(const Staging::Lease& block) {
-    const bool leased = block.use_count() > 1;
-    // Another thread may have been reading the memory until just now.
-    std::atomic_thread_fence(std::memory_order_acquire);
-    return leased;
-}
-
-bool is_idle(const Staging::Lease& block) {
-    return !is_leased(block) && !block->is_with_gpu();
-}
+// A request does not take a block of more than twice its size, unless both are this small.
+constexpr std::size_t small_block = std::size_t{64} << 10;
 
 } // namespace
 
 StagingBlock::StagingBlock(std::size_t bytes)
     : buffer_(bytes, mapping | GL_CLIENT_STORAGE_BIT),
       memory_(static_cast<std::byte*>(
-          glMapNamedBufferRange(buffer(), 0, static_cast<GLsizeiptr>(bytes), mapping))) {
+          glMapNamedBufferRange(buffer().id, 0, static_cast<GLsizeiptr>(bytes), mapping))) {
     if (!memory_) {
         glGetError();
         throw gl::OutOfMemory(concat("a transfer of ", bytes >> 20, " MiB"));
@@ -37,21 +27,47 @@ StagingBlock::StagingBlock(std::size_t bytes)
 }
 
 Staging::Lease Staging::lease(std::size_t bytes) {
-    const auto fits = [&](const auto& block) { return block->bytes() >= bytes && is_idle(block); };
-    if (const auto found = std::ranges::find_if(blocks_, fits); found != blocks_.end()) {
-        blocks_.splice(blocks_.end(), blocks_, found);
-    } else {
-        blocks_.remove_if(is_idle); // They are all too small.
-        blocks_.push_back(std::make_shared<StagingBlock>(bytes));
-    }
-    return blocks_.back();
+    if (Lease idle = lease_idle(bytes))
+        return idle;
+    const std::lock_guard lock(mutex_);
+    // A lease that is just ending on another thread still shares its slot, and must not be the one to free
+    // it.
+    slots_.remove_if([&](const auto& slot) {
+        return leases_ - slot->last_lease >= patience && slot.use_count() == 1 && slot->is_idle();
+    });
+    slots_.push_back(std::make_shared<Slot>(bytes));
+    return lease_last();
+}
+
+Staging::Lease Staging::lease_idle(std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    auto best = slots_.end();
+    std::size_t most_bytes = std::max(2 * bytes, small_block);
+    for (auto slot = slots_.begin(); slot != slots_.end(); ++slot)
+        if (const std::size_t held = (*slot)->block.bytes();
+            held >= bytes && held <= most_bytes && (*slot)->is_idle()) {
+            best = slot;
+            most_bytes = held;
+        }
+    if (best == slots_.end())
+        return nullptr;
+    slots_.splice(slots_.end(), slots_, best);
+    return lease_last();
+}
+
+Staging::Lease Staging::lease_last() {
+    const std::shared_ptr<Slot>& slot = slots_.back();
+    slot->leased = true;
+    slot->last_lease = ++leases_;
+    return {&slot->block, [slot](StagingBlock*) { slot->leased = false; }};
 }
 
 void Staging::limit_backlog() const {
-    const auto is_queued = [](const Lease& block) { return !is_leased(block) && block->is_with_gpu(); };
-    const auto oldest = std::ranges::find_if(blocks_, is_queued);
-    if (std::count_if(oldest, blocks_.end(), is_queued) >= max_backlog)
-        (*oldest)->wait_for_gpu();
+    const std::lock_guard lock(mutex_);
+    const auto is_queued = [](const auto& slot) { return !slot->leased && slot->block.is_with_gpu(); };
+    const auto oldest = std::ranges::find_if(slots_, is_queued);
+    if (std::count_if(oldest, slots_.end(), is_queued) >= max_backlog)
+        (*oldest)->block.wait_for_gpu();
 }
 
 } // namespace parallax::gpu

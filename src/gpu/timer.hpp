@@ -42,6 +42,11 @@ public:
 
     /// Not while a scope is open.
     void set_detail(TimingDetail detail) { detail_ = detail; }
+    /// Before a timed run that follows uploads, whose time would otherwise count towards its first pass.
+    void wait_if_timing() const {
+        if (detail_ != TimingDetail::off)
+            gl::Fence().wait();
+    }
     /// The trees that the GPU has finished, oldest first. Never waits.
     std::vector<Timing> collect();
 

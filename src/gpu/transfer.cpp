@@ -87,7 +87,7 @@ gpu::Staging::Lease start_reading(gpu::Staging& staging, const gl::TextureRef& t
         refuse("a texture of 2 GiB or more cannot be downloaded");
     gpu::Staging::Lease block = staging.lease(layout.bytes());
     gl::MemoryWatch watch;
-    const gl::PixelStoreGuard tight(Direction::pack, block->buffer());
+    const gl::PixelStoreGuard tight(Direction::pack, block->buffer().id);
     if (const std::optional<IntegerView> view = IntegerView::of(texture))
         pack_texture(view->handle.get(), 0, view->layout);
     else
@@ -95,10 +95,6 @@ gpu::Staging::Lease start_reading(gpu::Staging& staging, const gl::TextureRef& t
     block->hand_to_gpu();
     watch.require_room_for("the download of a ", layout.size, " texture");
     return block;
-}
-
-void copy_out(const gpu::StagingBlock& block, Image& image) {
-    std::copy_n(block.memory(), image.bytes().size(), image.bytes().data());
 }
 
 } // namespace
@@ -156,7 +152,7 @@ Image Download::image() const {
     Image image(layout.size, layout.channels, layout.type);
     if (!waited_for)
         block->wait_for_gpu();
-    copy_out(*block, image);
+    std::copy_n(block->memory(), layout.bytes(), image.bytes().data());
     return image;
 }
 
@@ -194,8 +190,8 @@ void Device::upload(const Image& image, TextureView texture) {
         return write_texture(target, layout, 0, image.bytes().data());
     context_->staging.limit_backlog();
     const gpu::Staging::Lease block = context_->staging.lease(layout.bytes());
-    std::ranges::copy(image.bytes(), block->memory());
-    write_texture(target, layout, block->buffer(), nullptr);
+    context_->copy_threads.copy(image.bytes(), block->memory());
+    write_texture(target, layout, block->buffer().id, nullptr);
     block->hand_to_gpu();
 }
 
@@ -209,11 +205,11 @@ void Device::download(TextureView texture, Image& image) {
     context_->id.require_current();
     const gl::TextureRef source = gpu::inspect_texture(texture, "the texture to download");
     const Layout layout = layout_of(source);
+    const gpu::Staging::Lease block = start_reading(context_->staging, source, layout);
     if (image.size() != layout.size || image.channels() != layout.channels || image.type() != layout.type)
         image = Image(layout.size, layout.channels, layout.type);
-    const gpu::Staging::Lease block = start_reading(context_->staging, source, layout);
     block->wait_for_gpu();
-    copy_out(*block, image);
+    context_->copy_threads.copy({block->memory(), layout.bytes()}, image.bytes().data());
 }
 
 Download Device::start_download(TextureView texture) {

@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE draw.cpp input.cpp pyramid.cpp)
+target_sources(parallax PRIVATE draw.cpp frame_layout.cpp frame_view.cpp input.cpp pack.cpp pyramid.cpp unpack.cpp)

@@ -1,6 +1,7 @@
-// Reading pictures, and finding out what value is white in them.
+// Reading pictures, and scaling them so that white is white.
 #include <parallax/io.hpp>
 
+#include "core/exposure.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
 #include "io/samples.hpp"
@@ -23,56 +24,21 @@ void stretch(Image& image, float white) {
     });
 }
 
-struct Exposure {
-    double mean = 0;
-    /// The top of the narrowest usual range that holds the samples: 8, 10, 12, 14 or 16 bits, or 0 to 1.
-    float white = 0;
-};
-
-/// By rank, so that a hot pixel or the sun does not decide it.
-Exposure measure(const Image& image) {
-    std::vector<float> sorted;
+Exposure exposure_of(const Image& image) {
+    std::vector<float> picked;
     with_samples(image, [&](auto samples) {
-        // The step shares no factor with any channel count.
-        const std::size_t step = 6 * (samples.size() / 200'000) + 1;
-        for (std::size_t i = 0; i < samples.size(); i += step)
-            if (const float sample = samples[i]; is_known(sample))
-                sorted.push_back(sample);
+        for (std::size_t i = 0; i < samples.size(); i += Exposure::step_for(samples.size()))
+            picked.push_back(samples[i]);
     });
-    if (sorted.empty())
-        return {0, nominal_white(image.type())};
-    std::ranges::sort(sorted);
-    const float peak = sorted[sorted.size() - 1 - sorted.size() / 1000];
-    double mean = 0;
-    for (const float sample : sorted)
-        mean += std::min(sample, peak) / static_cast<double>(sorted.size());
-    // A float picture's highlights may lie far above white, but not a quarter of it.
-    if (image.type() == SampleType::f32 && sorted[3 * (sorted.size() - 1) / 4] <= 4)
-        return {mean, 1};
-    float white = 255;
-    while (white < peak && white < 65535)
-        white = 4 * white + 3;
-    return {mean, white};
+    return {std::move(picked), nominal_white(image.type())};
 }
 
 } // namespace
 
-// The two usually come from one camera, and then need one factor even if only one has a bright spot. They
-// get a factor each if that makes their brightness agree clearly better, as for 12 bits beside 8 or 16.
 std::pair<float, float> match_levels(Image& first, Image& second) {
     if (first.type() == SampleType::u8 && second.type() == SampleType::u8)
         return {1, 1};
-    const Exposure a = measure(first);
-    const Exposure b = measure(second);
-    const auto mismatch = [&](std::pair<float, float> whites) {
-        return std::abs(std::log((a.mean / whites.first) / (b.mean / whites.second)));
-    };
-    const float wider = std::max(a.white, b.white);
-    const std::pair<float, float> own{a.white, b.white};
-    const std::pair<float, float> alike =
-        first.type() == second.type() ? std::pair(wider, wider)
-                                      : std::pair(nominal_white(first.type()), nominal_white(second.type()));
-    const auto whites = mismatch(own) + std::log(1.5) < mismatch(alike) ? own : alike;
+    const auto whites = choose_whites(exposure_of(first), exposure_of(second));
     stretch(first, whites.first);
     stretch(second, whites.second);
     return {nominal_white(first.type()) / whites.first, nominal_white(second.type()) / whites.second};

@@ -63,15 +63,11 @@ bool needs_guide(const Refinement& refinement) {
     return refinement.planes || refinement.median || refinement.bilateral;
 }
 
-std::size_t memory_limit(const StereoOptions& options) {
-    return options.memory_limit == StereoOptions::automatic ? std::size_t{4} << 30 : options.memory_limit;
-}
-
 void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
-    if (bytes > memory_limit(options))
+    if (bytes > options.memory_limit)
         fail(Error::Kind::out_of_memory, size, " images need at least ",
              ceil_div(bytes, std::size_t{1} << 20), " MiB, but the memory limit is ",
-             static_cast<double>(memory_limit(options)) / (1 << 20), " MiB; raise it, or use smaller images");
+             static_cast<double>(options.memory_limit) / (1 << 20), " MiB; raise it, or use smaller images");
 }
 
 /// The refinements that make holes.
@@ -143,7 +139,7 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     require_room(options, size, map_bytes(size) + (blocks ? block_matching_bytes(*blocks, size) : 0));
     std::optional<Tiling> tiling;
     if (volume)
-        tiling = plan_tiling(gpu.capabilities(), *volume, options.range, size, memory_limit(options),
+        tiling = plan_tiling(gpu.capabilities(), *volume, options.range, size, options.memory_limit,
                              map_bytes(size));
 
     const int stride = volume ? volume->stride : 1;

@@ -1,4 +1,4 @@
-// Whole runs, from checked textures and valid options.
+// Whole runs, from checked textures and valid options with no automatic range or memory limit.
 #pragma once
 
 #include "stereo/stages.hpp"

@@ -1,8 +1,8 @@
 #include "core/fail.hpp"
 #include "gl/memory_watch.hpp"
 #include "gpu/host_texture.hpp"
-#include "stereo/matcher.hpp"
 #include "stereo/survey.hpp"
+#include "stereo/workspace.hpp"
 
 namespace parallax {
 namespace {
@@ -27,22 +27,13 @@ void require_runnable(const StereoOptions& options) {
 struct StereoPipeline::State {
     Device device;
     StereoOptions options;
-    gpu::Pool pool;
-    /// What the pool's scratch was made for.
-    Size size;
+    stereo::Workspace workspace;
 
     gpu::Context& context() const { return *gpu::Context::of(device); }
 
-    gpu::Pool& pool_for(Size images) {
-        if (images != size)
-            pool.release();
-        size = images;
-        return pool;
-    }
-
     [[noreturn]] void give_up(const gl::OutOfMemory& error) {
-        pool.release();
-        throw error.advising("lower the memory limit, the count of disparities or the images' size");
+        workspace.release();
+        throw error.advising(stereo::memory_advice);
     }
 };
 
@@ -70,7 +61,7 @@ void StereoPipeline::set_options(const StereoOptions& options) {
     gpu::require_current(state().device);
     require_runnable(options);
     if (options != state().options)
-        state().pool.release();
+        state().workspace.release();
     state().options = options;
 }
 
@@ -84,12 +75,7 @@ void StereoPipeline::run(TextureView left, TextureView right, const StereoTarget
         gpu::inspect_optional_texture(targets.confidence, "the confidence target", GL_R32F, size);
     gpu::require_distinct({targets.disparity, targets.confidence}, {left, right});
 
-    gpu::Dispatcher gpu(state().context(), state().pool_for(size), {.text = "stereo total", .size = size});
-    const gpu::Output disparity(gpu, disparity_target);
-    const gpu::Output confidence(gpu, confidence_target);
-    stereo::estimate(gpu, state().options, pair, disparity, confidence);
-    disparity.deliver(gpu);
-    confidence.deliver(gpu);
+    state().workspace.match(state().context(), state().options, pair, disparity_target, confidence_target);
 } catch (const gl::OutOfMemory& error) {
     state().give_up(error);
 }
@@ -101,8 +87,7 @@ StereoImages StereoPipeline::run(const Image& left, const Image& right, const St
     const Texture disparity = device.create_texture(left.size(), 1, SampleType::f32);
     const Texture confidence =
         request.confidence ? device.create_texture(left.size(), 1, SampleType::f32) : Texture();
-    // Otherwise the first pass's time would include the uploads.
-    device.finish();
+    state().context().timer.wait_if_timing();
     run(left_texture, right_texture, {disparity, confidence});
     return {device.download(disparity), request.confidence ? device.download(confidence) : Image()};
 } catch (const gl::OutOfMemory& error) {
@@ -127,11 +112,7 @@ void StereoPipeline::refine(TextureView disparity, TextureView left, TextureView
     const auto refined_target = gpu::inspect_texture(target, "the target", GL_R32F, size);
     gpu::require_distinct({target}, {disparity, left, right_disparity});
 
-    gpu::Dispatcher gpu(state().context(), state().pool_for(size),
-                        {.text = "refinement total", .size = size});
-    const gpu::Output refined(gpu, refined_target);
-    stereo::refine(gpu, state().options, source, picture, right_view, refined);
-    refined.deliver(gpu);
+    state().workspace.refine(state().context(), state().options, source, picture, right_view, refined_target);
 } catch (const gl::OutOfMemory& error) {
     state().give_up(error);
 }
@@ -142,7 +123,7 @@ Image StereoPipeline::refine(const Image& disparity, const Image& left, const Im
     const Texture picture = device.upload(left);
     const Texture right_view = right_disparity ? device.upload(*right_disparity) : Texture();
     const Texture target = device.create_texture(left.size(), 1, SampleType::f32);
-    device.finish();
+    state().context().timer.wait_if_timing();
     refine(source, picture, target, right_view);
     return device.download(target);
 } catch (const gl::OutOfMemory& error) {
@@ -156,10 +137,13 @@ RangeSurvey StereoPipeline::survey(TextureView left, TextureView right) try {
     gpu::Pool pool;
     const stereo::CoarseMatch match = [&] {
         gpu::Dispatcher gpu(state().context(), pool, {"survey"});
-        return stereo::match_coarsely(gpu, pair, state().options.memory_limit);
+        return stereo::match_coarsely(gpu, pair,
+                                      stereo::resolve_memory_limit(gpu.capabilities(), state().options));
     }();
-    return stereo::summarise(state().device.download({match.disparities.id}),
-                             state().device.download({match.confidence.id}), match.factor,
+    const Image disparities = state().device.download({match.disparities.id});
+    const Image confidence = state().device.download({match.confidence.id});
+    return stereo::summarise({disparities.samples<float>().data(), confidence.samples<float>().data(),
+                              disparities.size(), match.factor},
                              state().options.range);
 } catch (const gl::OutOfMemory& error) {
     state().give_up(error);
@@ -172,7 +156,7 @@ RangeSurvey StereoPipeline::survey(const Image& left, const Image& right) try {
 }
 
 std::size_t StereoPipeline::gpu_memory_bytes() const {
-    return state().pool.bytes();
+    return state().workspace.bytes();
 }
 
 } // namespace parallax

@@ -20,8 +20,7 @@ constexpr std::size_t least_memory = std::size_t{12} << 20;
 /// Strict: a wrong match would widen the range, while a missing one is made up for by the margin.
 StereoOptions coarse_options(int width, std::size_t memory_limit) {
     StereoOptions options;
-    options.memory_limit =
-        memory_limit == StereoOptions::automatic ? memory_limit : std::max(memory_limit, least_memory);
+    options.memory_limit = std::max(memory_limit, least_memory);
     options.range = {-width / 2, width / 2 + ceil_div(3 * width, 4)};
     options.matcher =
         VolumeMatcher{.cost = CensusCost{{5, 5}}, .optimiser = SemiGlobalMatching{{0.4F, 3, 30}, 4}};
@@ -67,29 +66,33 @@ CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t m
     return match;
 }
 
-RangeSurvey summarise(const Image& coarse_disparities, const Image& confidence, int factor,
-                      DisparityRange searched) {
+RangeSurvey summarise(const CoarseSamples& coarse, DisparityRange searched) {
+    const int factor = coarse.factor;
     const auto coarse_pixel = static_cast<float>(factor);
     std::vector<float> matches;
-    for (std::size_t i = 0; i < confidence.size().area(); ++i)
-        if (confidence.samples<float>()[i] > least_confidence)
-            matches.push_back(coarse_disparities.samples<float>()[i] * coarse_pixel);
+    matches.reserve(coarse.size.area());
+    for (std::size_t i = 0; i < coarse.size.area(); ++i)
+        if (coarse.confidence[i] > least_confidence)
+            matches.push_back(coarse.disparities[i] * coarse_pixel);
     const auto total = static_cast<float>(matches.size());
-    const float matched = total / static_cast<float>(coarse_disparities.size().area());
+    const float matched = total / static_cast<float>(coarse.size.area());
     if (matched < least_matched_share) {
-        const float quarter_width = 0.25F * coarse_pixel * static_cast<float>(coarse_disparities.width());
+        const float quarter_width = 0.25F * coarse_pixel * static_cast<float>(coarse.size.width);
         return {.range = range_around(0, quarter_width, factor), .matched = matched};
     }
 
-    std::sort(matches.begin(), matches.end());
     const auto share_below = [&](float limit) {
-        return static_cast<float>(std::lower_bound(matches.begin(), matches.end(), limit) - matches.begin()) /
+        return static_cast<float>(
+                   std::ranges::count_if(matches, [&](float match) { return match < limit; })) /
                total;
     };
     const auto outliers = static_cast<std::size_t>(outlier_share * total);
+    std::vector<float> extremes(outliers + 1);
+    const float low = std::ranges::partial_sort_copy(matches, extremes).out[-1];
+    const float high = std::ranges::partial_sort_copy(matches, extremes, std::greater()).out[-1];
     const auto first = static_cast<float>(searched.minimum);
     const auto last = static_cast<float>(searched.minimum + searched.count - 1);
-    return {.range = range_around(matches[outliers], matches[matches.size() - 1 - outliers], factor),
+    return {.range = range_around(low, high, factor),
             .matched = matched,
             .negative = share_below(-0.5F * coarse_pixel),
             .out_of_range = share_below(first - coarse_pixel) + 1 - share_below(last + coarse_pixel)};

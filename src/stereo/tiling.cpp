@@ -12,8 +12,6 @@ namespace {
 // An optimiser's influence has no end, but fades. It gets the widest of these margins that fits.
 constexpr int widest_optimiser_margin = 48;
 constexpr int narrowest_optimiser_margin = 12;
-// Shaders index with 32 bits.
-constexpr std::size_t largest_buffer = (std::size_t{1} << 31) - 1;
 
 struct Limits {
     std::size_t total_bytes;
@@ -92,8 +90,7 @@ Tile Tiling::tile(int index) const {
 
 Tiling plan_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, DisparityRange range,
                    Size image, std::size_t memory_limit, std::size_t held_bytes) {
-    const Limits limits{memory_limit - std::min(held_bytes, memory_limit),
-                        std::min(capabilities.max_storage_block_bytes, largest_buffer),
+    const Limits limits{memory_limit - std::min(held_bytes, memory_limit), gpu::largest_block(capabilities),
                         longest_side(capabilities, matcher, VolumeShape{{}, range}.depth())};
     const bool optimises = !std::holds_alternative<std::monostate>(matcher.optimiser);
     for (int fading = widest_optimiser_margin; fading >= narrowest_optimiser_margin; fading /= 2) {

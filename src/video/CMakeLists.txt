@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE cuts.cpp synthesis.cpp interpolator.cpp)
+target_sources(parallax PRIVATE cuts.cpp frame_interpolator.cpp interpolator.cpp synthesis.cpp)

@@ -26,6 +26,18 @@ gpu::TextureLease video::detect_cut(gpu::Dispatcher& gpu, const imaging::Input& 
     return verdict;
 }
 
+gpu::TextureLease video::carry_flow(gpu::Dispatcher& gpu, const gl::TextureRef& flow,
+                                    const gl::TextureRef& verdict) {
+    gpu::TextureLease guess = gpu.texture(GL_RG32F, flow.size);
+    gpu.dispatch(
+        {.label = "carry flow",
+         .shader = "video/carry_flow.comp",
+         .resources = {gpu::reads("flow", flow), gpu::reads("verdict", verdict), gpu::writes("guess", guess)},
+         .uniforms = {{"size", flow.size}},
+         .extent = flow.size});
+    return guess;
+}
+
 bool video::read_verdict(Device& device, const gl::TextureRef& verdict) {
     return device.download({verdict.id}).at<float>(0, 0) > 0;
 }

@@ -10,6 +10,9 @@ namespace parallax::video {
 gpu::TextureLease detect_cut(gpu::Dispatcher& gpu, const imaging::Input& first, const imaging::Input& second,
                              const gl::TextureRef& flow);
 
+/// The flow as a guess for the next pair: unknown throughout if the verdict is a cut.
+gpu::TextureLease carry_flow(gpu::Dispatcher& gpu, const gl::TextureRef& flow, const gl::TextureRef& verdict);
+
 /// Waits for the GPU.
 bool read_verdict(Device& device, const gl::TextureRef& verdict);
 

@@ -79,13 +79,21 @@ Pair noise(Size size) {
     return pair;
 }
 
-/// `make` gives a new pipeline, and `run` its result for a pair. Returns how many calls could fail.
+struct Failures {
+    int reported = 0;
+    /// By another try, with the right result.
+    int overcome = 0;
+};
+
+/// `make` gives a new pipeline, and `run` its result for a pair.
 template <class Make, class Run>
-int fail_every_call(HostContext& host, const std::string& advice, Make make, Run run) {
+Failures fail_every_call(HostContext& host, const std::string& advice, Make make, Run run) {
     const Pair larger = noise({24, 14});
     const Pair smaller = noise({19, 9});
     auto unharmed = make();
+    const Image expected_larger = run(unharmed, larger);
     const Image expected = run(unharmed, smaller);
+    Failures failures;
     // This also resolves glGetError, which ShortDriver relies on.
     REQUIRE(host.take_complaints() == nothing);
     const Snapshot before = take_snapshot();
@@ -95,17 +103,20 @@ int fail_every_call(HostContext& host, const std::string& advice, Make make, Run
         const GLenum error_of_host = call % 2 == 0 ? GL_NO_ERROR : GL_INVALID_VALUE;
         if (error_of_host)
             glPointSize(-1);
+        bool threw = false;
         {
             const ShortDriver driver(call);
-            const bool threw = runs_out([&] { run(pipeline, larger); }, advice);
-            REQUIRE(threw == driver.has_failed());
+            Image result;
+            threw = runs_out([&] { result = run(pipeline, larger); }, advice);
+            REQUIRE((threw ? driver.has_failed() : result == expected_larger));
             REQUIRE(glGetError() == error_of_host);
             REQUIRE(glGetError() == GL_NO_ERROR);
-            if (!threw)
-                return call;
+            if (!driver.has_failed())
+                return failures;
         }
+        ++(threw ? failures.reported : failures.overcome);
         if constexpr (requires { pipeline.gpu_memory_bytes(); })
-            REQUIRE(pipeline.gpu_memory_bytes() == 0);
+            REQUIRE((pipeline.gpu_memory_bytes() == 0) == threw);
         REQUIRE(std::ranges::count(host.take_complaints(), '\n') == (error_of_host ? 1 : 0));
         REQUIRE(differences(before, take_snapshot()) == nothing);
         REQUIRE(run(pipeline, smaller) == expected);
@@ -118,18 +129,21 @@ TEST_CASE("flow survives the failure of any allocation") {
     const auto make = [&] { return FlowPipeline(device, FlowOptions(Preset::fast)); };
     CHECK(fail_every_call(host, flow_advice, make, [](FlowPipeline& flow, const Pair& pair) {
               return flow.run(pair.first, pair.second, {.confidence = true}).flow;
-          }) > 20);
+          }).reported > 20);
 }
 
-TEST_CASE("stereo survives the failure of any allocation") {
+TEST_CASE("stereo survives the failure of any allocation, and tries a match again") {
     HostContext host;
     Device device;
     const auto make = [&] { return StereoPipeline(device, small_stereo_options()); };
-    CHECK(fail_every_call(host, stereo_advice, make, [](StereoPipeline& stereo, const Pair& pair) {
-              stereo.survey(pair.first, pair.second);
-              const Image map = stereo.run(pair.first, pair.second, {.confidence = true}).disparity;
-              return stereo.refine(map, pair.first, &map);
-          }) > 60);
+    const Failures failures =
+        fail_every_call(host, stereo_advice, make, [](StereoPipeline& stereo, const Pair& pair) {
+            stereo.survey(pair.first, pair.second);
+            const Image map = stereo.run(pair.first, pair.second, {.confidence = true}).disparity;
+            return stereo.refine(map, pair.first, &map);
+        });
+    CHECK(failures.reported > 40);
+    CHECK(failures.overcome > 10);
 }
 
 TEST_CASE("interpolation survives the failure of any allocation") {
@@ -138,7 +152,7 @@ TEST_CASE("interpolation survives the failure of any allocation") {
     const auto make = [&] { return FrameInterpolator(device, FlowOptions(Preset::fast)); };
     CHECK(fail_every_call(host, flow_advice, make, [](FrameInterpolator& interpolator, const Pair& pair) {
               return interpolator.run(pair.first, pair.second, 0.5);
-          }) > 40);
+          }).reported > 40);
 }
 
 TEST_CASE("transfers survive the failure of any allocation") {
@@ -147,7 +161,8 @@ TEST_CASE("transfers survive the failure of any allocation") {
               host, "use smaller images", [] { return Device(); },
               [](Device& device, const Pair& pair) {
                   return device.start_download(device.upload(pair.first)).image();
-              }) > 3);
+              })
+              .reported > 3);
 }
 
 TEST_CASE("a steady frame that ran out of memory cannot be downloaded") {

@@ -71,16 +71,18 @@ TEST_CASE("another thread may have a download only after the wait") {
     CHECK(taken == image);
 }
 
-TEST_CASE("staging memory is reused once it is idle, and outgrown blocks are freed") {
+TEST_CASE("staging memory is reused once it is idle, and blocks that go unused are freed") {
     device();
+    constexpr std::size_t mebibyte = 1 << 20;
     gpu::Staging staging;
-    gpu::Staging::Lease first = staging.lease(1000);
-    const std::weak_ptr<gpu::StagingBlock> small = first;
-    CHECK(staging.lease(1000) != first);
+    gpu::Staging::Lease first = staging.lease(mebibyte);
+    const gpu::StagingBlock* const block = first.get();
+    CHECK(!staging.lease_idle(mebibyte));
     first.reset();
-    first = staging.lease(900);
-    CHECK(first == small.lock());
-    first.reset();
-    CHECK(staging.lease(2000)->bytes() == 2000);
-    CHECK(small.expired());
+    CHECK(staging.lease(mebibyte - 100).get() == block);
+    CHECK(!staging.lease_idle(100));
+    for (std::size_t i = 0; i < gpu::Staging::patience; ++i)
+        staging.lease(100);
+    CHECK(staging.lease(4 * mebibyte)->bytes() == 4 * mebibyte);
+    CHECK(!staging.lease_idle(mebibyte));
 }

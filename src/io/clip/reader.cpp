@@ -41,7 +41,11 @@ public:
         if (position == files.size())
             return std::nullopt;
         const fs::path& path = files[position++];
-        return Frame{path.string(), [path] { return read_picture(path); }};
+        const auto load = [path] {
+            const auto picture = std::make_shared<const Image>(read_picture(path));
+            return LoadedFrame{view_of(*picture), picture};
+        };
+        return Frame{path.string(), [path] { return read_picture(path); }, load};
     }
 };
 
@@ -97,19 +101,29 @@ public:
         }
         if (!line.starts_with("FRAME") || !line.ends_with('\n'))
             fail_file(name, "it is damaged or truncated: its first line is not FRAME");
-        std::function<Image()> decode = file_bytes_ ? leave_in_file(name) : take_from_pipe(stop);
+        const Planes planes = file_bytes_ ? leave_in_file(name) : take_from_pipe(stop);
         if (stop.stop_requested())
             return std::nullopt;
-        if (!decode) {
+        if (!planes) {
             check_ffmpeg(name);
             fail_file(name, "it is truncated");
         }
         note_damage();
         ++position;
-        return Frame{name, std::move(decode)};
+        const auto decode = [planes, header = header_, colour = colour_] {
+            return decode_y4m_frame(header, {planes().get(), header.bytes_needed(colour)}, colour);
+        };
+        const auto load = [planes, header = header_, colour = colour_] {
+            const std::shared_ptr<char> memory = planes();
+            return LoadedFrame{view_y4m_frame(header, memory.get(), colour), memory};
+        };
+        return Frame{name, decode, load};
     }
 
 private:
+    /// Gives as much of a frame as the colour needs.
+    using Planes = std::function<std::shared_ptr<char>()>;
+
     /// Fewer than `count` only at the end, or when stopped.
     std::size_t read_bytes(char* target, std::size_t count, const std::stop_token& stop) const {
         constexpr int patience_ms = 100;
@@ -151,28 +165,25 @@ private:
     }
 
     /// Both are empty if the frame is not all there.
-    std::function<Image()> leave_in_file(const std::string& name) const {
-        const std::size_t bytes = header_.frame_bytes();
-        const off_t end = lseek(input_->get(), static_cast<off_t>(bytes), SEEK_CUR);
+    Planes leave_in_file(const std::string& name) const {
+        const auto whole = static_cast<off_t>(header_.frame_bytes());
+        const off_t end = lseek(input_->get(), whole, SEEK_CUR);
         if (end < 0 || static_cast<std::size_t>(end) > file_bytes_)
             return {};
-        return [=, input = input_, header = header_, colour = colour_] {
-            const std::shared_ptr<char> planes = frame_memory(bytes);
-            const auto count = static_cast<off_t>(bytes);
-            if (pread(input->get(), planes.get(), bytes, end - count) != count)
+        return [=, input = input_, bytes = header_.bytes_needed(colour_)] {
+            std::shared_ptr<char> planes = frame_memory(bytes);
+            if (pread(input->get(), planes.get(), bytes, end - whole) != static_cast<ssize_t>(bytes))
                 fail_file(name, "it cannot be read in full");
-            return decode_y4m_frame(header, {planes.get(), bytes}, colour);
+            return planes;
         };
     }
 
-    std::function<Image()> take_from_pipe(const std::stop_token& stop) const {
+    Planes take_from_pipe(const std::stop_token& stop) const {
         const std::size_t bytes = header_.frame_bytes();
         const std::shared_ptr<char> planes = frame_memory(bytes);
         if (read_bytes(planes.get(), bytes, stop) < bytes)
             return {};
-        return [=, header = header_, colour = colour_] {
-            return decode_y4m_frame(header, {planes.get(), bytes}, colour);
-        };
+        return [planes] { return std::shared_ptr(planes); };
     }
 
     void note_damage() {

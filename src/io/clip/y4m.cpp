@@ -1,6 +1,7 @@
 #include "io/clip/y4m.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/yuv.hpp"
 #include "io/codecs.hpp"
 #include "io/samples.hpp"
 
@@ -53,27 +54,15 @@ void parse_sampling(std::string_view name, Y4mHeader& header) {
     malformed("its sampling, '", name.substr(0, 20), "', is not 420, 422, 444, 411 or mono");
 }
 
-/// Between stored levels and Y from 0 to 1, with U and V from -0.5 to 0.5; and from those to RGB.
-struct Conversion {
-    explicit Conversion(const Y4mHeader& header) {
-        const auto step = static_cast<float>(1 << (header.bits - 8));
-        black = header.full_range ? 0 : 16 * step;
-        neutral = 128 * step;
-        luma_range = header.full_range ? 256 * step - 1 : 219 * step;
-        chroma_range = header.full_range ? 256 * step - 1 : 224 * step;
-        if (header.format.matrix == VideoFormat::Matrix::bt709)
-            std::tie(red, blue) = std::pair(0.2126F, 0.0722F);
-        if (header.format.matrix == VideoFormat::Matrix::bt2020)
-            std::tie(red, blue) = std::pair(0.2627F, 0.0593F);
-    }
+YuvFormat::Matrix matrix_of(const VideoFormat& format) {
+    return format.matrix == VideoFormat::Matrix::bt709    ? YuvFormat::Matrix::bt709
+           : format.matrix == VideoFormat::Matrix::bt2020 ? YuvFormat::Matrix::bt2020
+                                                          : YuvFormat::Matrix::bt601;
+}
 
-    float green() const { return 1 - red - blue; }
-
-    float black, neutral, luma_range, chroma_range;
-    /// Their shares of luma.
-    float red = 0.299F;
-    float blue = 0.114F;
-};
+YuvLevels levels_of(const Y4mHeader& header) {
+    return {matrix_of(header.format), header.full_range, header.bits};
+}
 
 /// Clamping the integer lets the loops be vectorised.
 template <class T>
@@ -84,7 +73,7 @@ T to_level(float value) {
 
 template <class T>
 void decode_planes(const Y4mHeader& header, std::string_view planes, Image& image) {
-    const Conversion c(header);
+    const YuvLevels c = levels_of(header);
     const float luma_gain = nominal_white(image.type()) / c.luma_range;
     const float chroma_gain = 2 * nominal_white(image.type()) / c.chroma_range;
     const auto stored = [planes](std::size_t index) {
@@ -122,7 +111,7 @@ struct LumaRow {
 
     /// The channels are a constant, so that the loop can be vectorised.
     template <int channels, class T>
-    void fill(const T* pixels, const Conversion c, float scale) {
+    void fill(const T* pixels, const YuvLevels c, float scale) {
         constexpr int step = channels == 1 ? 0 : 1;
         for (std::size_t x = 0; x < luma.size(); ++x, pixels += channels) {
             luma[x] = scale * (c.red * pixels[0] + c.green() * pixels[step] + c.blue * pixels[2 * step]);
@@ -152,7 +141,7 @@ std::span<const float> halved(std::vector<float>& upper, const std::vector<float
 
 template <class T>
 void encode_planes(const Y4mHeader& header, const Image& picture, std::span<const T> samples, char* y_plane) {
-    const Conversion c(header);
+    const YuvLevels c = levels_of(header);
     const std::size_t width = header.size.width;
     const auto fill = picture.channels() == 1   ? &LumaRow::fill<1, T>
                       : picture.channels() == 3 ? &LumaRow::fill<3, T>
@@ -214,6 +203,23 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     header.format.matrix = VideoFormat::Matrix::unstated;
     header.format.full_chroma = header.planes > 1 && header.chroma_shift_y == 0;
     return header;
+}
+
+std::size_t Y4mHeader::bytes_needed(ClipReader::Colour colour) const {
+    return colour == ClipReader::Colour::not_needed ? size.area() * (bits > 8 ? 2 : 1) : frame_bytes();
+}
+
+FrameView view_y4m_frame(const Y4mHeader& header, const char* planes, ClipReader::Colour colour) {
+    const bool grey = header.planes == 1 || colour == ClipReader::Colour::not_needed;
+    return {
+        .data = planes,
+        .size = header.size,
+        .layout = PixelLayout::yuv,
+        .format = header.bits > 8 ? SampleFormat::u16 : SampleFormat::u8,
+        .yuv = {.matrix = matrix_of(header.format),
+                .full_range = header.full_range,
+                .bits = header.bits,
+                .subsampling = grey ? Size() : Size{1 << header.chroma_shift_x, 1 << header.chroma_shift_y}}};
 }
 
 Image decode_y4m_frame(const Y4mHeader& header, std::string_view planes, ClipReader::Colour colour) {

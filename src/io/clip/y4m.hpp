@@ -20,11 +20,15 @@ struct Y4mHeader {
 
     Size chroma_size() const;
     std::size_t frame_bytes() const;
+    /// Of those, from the first.
+    std::size_t bytes_needed(ClipReader::Colour colour) const;
 };
 
 /// The line has no newline.
 Y4mHeader parse_y4m_header(std::string_view line);
-/// `planes` has `frame_bytes()` bytes. More than 8 bits become 16.
+/// For both, `planes` has `bytes_needed(colour)` bytes.
+FrameView view_y4m_frame(const Y4mHeader& header, const char* planes, ClipReader::Colour colour);
+/// More than 8 bits become 16.
 Image decode_y4m_frame(const Y4mHeader& header, std::string_view planes, ClipReader::Colour colour);
 
 /// For 8 bits of limited range, in 4:2:0 or 4:4:4 as the format says.

@@ -1,0 +1,13 @@
+// Copies a picture so that its black becomes 0 and its white 1.
+layout(local_size_x = 32, local_size_y = 8) in;
+
+uniform sampler2D picture;
+uniform ivec2 size;
+uniform float black, gain;
+uniform writeonly image2D stretched;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (inside(pixel, size))
+        imageStore(stretched, pixel, vec4((texelFetch(picture, pixel, 0).rgb - black) * gain, 1.0));
+}

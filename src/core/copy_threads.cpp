@@ -1,0 +1,99 @@
+#include "core/copy_threads.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+namespace parallax {
+namespace {
+
+// A smaller copy is over before a helper has woken.
+constexpr std::size_t least_shared_bytes = std::size_t{1} << 20;
+// Short runs let a helper that wakes late still do its share.
+constexpr std::size_t run_bytes = std::size_t{128} << 10;
+// More only compete for the memory bus.
+constexpr unsigned most_threads = 8;
+// Frames come in pairs, so a helper stays awake for this long after a copy.
+constexpr std::chrono::microseconds linger{100};
+
+} // namespace
+
+struct CopyThreads::Work {
+    const Rows& copy_rows;
+    std::size_t rows;
+    std::size_t run;
+    std::atomic<std::size_t> next = 0;
+    std::atomic<int> helpers = 0;
+
+    void take_runs() {
+        for (std::size_t first = next.fetch_add(run); first < rows; first = next.fetch_add(run))
+            copy_rows(first, std::min(first + run, rows));
+    }
+};
+
+CopyThreads::~CopyThreads() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+        ++generation_;
+    }
+    changed_.notify_all();
+    for (std::thread& helper : helpers_)
+        helper.join();
+}
+
+void CopyThreads::for_rows(std::size_t rows, std::size_t row_bytes, const Rows& copy_rows) {
+    std::unique_lock turn(turn_, std::defer_lock);
+    if (rows * row_bytes < least_shared_bytes || !turn.try_lock())
+        return copy_rows(0, rows);
+    start_helpers();
+    Work work{copy_rows, rows, std::max<std::size_t>(run_bytes / row_bytes, 1)};
+    {
+        const std::lock_guard lock(mutex_);
+        work_ = &work;
+        ++generation_;
+    }
+    changed_.notify_all();
+    work.take_runs();
+    {
+        const std::lock_guard lock(mutex_);
+        work_ = nullptr;
+    }
+    while (work.helpers > 0)
+        std::this_thread::yield();
+}
+
+void CopyThreads::copy(std::span<const std::byte> source, std::byte* target) {
+    for_rows(source.size(), 1, [&](std::size_t first, std::size_t end) {
+        std::memcpy(target + first, &source[first], end - first);
+    });
+}
+
+void CopyThreads::start_helpers() try {
+    static const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 2U, most_threads);
+    while (helpers_.size() + 1 < threads)
+        helpers_.emplace_back(&CopyThreads::help, this);
+} catch (const std::system_error&) {
+    // A process that may have no more threads still copies, with those that it has.
+}
+
+void CopyThreads::help() {
+    for (unsigned seen = 0;;) {
+        const auto end = std::chrono::steady_clock::now() + linger;
+        while (generation_ == seen && std::chrono::steady_clock::now() < end)
+            std::this_thread::yield();
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return generation_ != seen; });
+        seen = generation_;
+        if (stopping_)
+            return;
+        if (Work* const work = work_) {
+            ++work->helpers;
+            lock.unlock();
+            work->take_runs();
+            --work->helpers;
+        }
+    }
+}
+
+} // namespace parallax

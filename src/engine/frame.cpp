@@ -1,0 +1,122 @@
+#include "engine/frame.hpp"
+
+namespace parallax::engine {
+namespace {
+
+using imaging::nominal_range;
+
+std::uint64_t next_id() {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
+/// Whether the frame's samples have to be looked at. Two 8-bit frames are at full range, however dark.
+bool needs_exposure(const Frame& frame, const Frame& other) {
+    return !frame.range &&
+           (frame.format != SampleFormat::u8 || (!other.range && other.format != SampleFormat::u8));
+}
+
+ValueRange range_beside(Frame& frame, Frame& other) {
+    if (!needs_exposure(frame, other))
+        return frame.range.value_or(nominal_range(frame.format));
+    return {0, choose_whites(frame.exposure(), (other.range ? frame : other).exposure()).first};
+}
+
+Finding stretch_finding(float first_white, float second_white) {
+    return {.code = Finding::Code::stretched,
+            .text = first_white == second_white
+                        ? concat("white is taken to be ", first_white)
+                        : concat("white is taken to be ", first_white, " in the first frame and ",
+                                 second_white, " in the second"),
+            .numbers = {{"first_white", first_white}, {"second_white", second_white}}};
+}
+
+} // namespace
+
+Frame::Frame(std::shared_ptr<Lane> lane, const FrameView& view)
+    : size(view.size), layout(view.layout), format(view.format), range(view.range), lane_(std::move(lane)),
+      id_(next_id()) {
+    if (imaging::is_yuv(layout)) {
+        layout = view.yuv.subsampling == Size() ? PixelLayout::grey : PixelLayout::rgb;
+        range = nominal_range(format);
+    }
+}
+
+void Frame::unpack(const gl::BufferRef& buffer, const imaging::FrameLayout& samples) {
+    lane_->expect(size);
+    gpu::Dispatcher gpu = lane_->start_run();
+    picture_ = imaging::unpack(gpu, buffer, samples);
+}
+
+const imaging::Picture& Frame::picture() const {
+    if (const std::optional<Error>& failure = refusal ? refusal : arrival->failure)
+        throw Error(failure->kind(), failure->what());
+    return picture_;
+}
+
+const imaging::Picture& Frame::stretched(ValueRange wanted, bool as_floats) {
+    if (wanted == nominal_range(format))
+        return picture();
+    if (stretched_range_ != wanted) {
+        gpu::Dispatcher gpu = lane_->start_run();
+        const bool floats = as_floats || format > SampleFormat::u16;
+        stretched_ = imaging::stretch(gpu, picture(), wanted, floats ? SampleFormat::f32 : SampleFormat::u16);
+        stretched_range_ = wanted;
+    }
+    return stretched_;
+}
+
+bool Frame::request_exposure(Ticket& ticket) {
+    if (!exposure_ && !picked_) {
+        Readback picked = lane_->make_readback(ticket, imaging::picked_count(picture()));
+        gpu::Dispatcher gpu = lane_->start_run();
+        imaging::pick_samples(gpu, picture(), picked.buffer);
+        picked_ = std::move(picked);
+    }
+    return !exposure_;
+}
+
+const Exposure& Frame::exposure() {
+    if (!exposure_) {
+        const std::span<const float> samples = picked_.value().values;
+        exposure_.emplace(std::vector(samples.begin(), samples.end()), nominal_range(format).white);
+        picked_.reset();
+    }
+    return *exposure_;
+}
+
+void FramePair::validate() const {
+    for (const Frame* frame : {first.get(), second.get()}) {
+        if (frame->refusal)
+            throw Error(frame->refusal->kind(), frame->refusal->what());
+        if (frame->layout == PixelLayout::vectors)
+            refuse("a frame must be grey or colour, not vectors");
+    }
+    if (first->size != second->size)
+        refuse("the two frames differ in size: ", first->size, " and ", second->size);
+}
+
+bool FramePair::request_ranges(Ticket& ticket) const {
+    const bool for_first = needs_exposure(*first, *second) && first->request_exposure(ticket);
+    const bool for_second = needs_exposure(*second, *first) && second->request_exposure(ticket);
+    return for_first || for_second;
+}
+
+std::pair<ValueRange, ValueRange> FramePair::ranges(Lane& lane, Report& report) const {
+    const std::pair found{range_beside(*first, *second), range_beside(*second, *first)};
+    const auto is_stretched = [](const Frame& frame, ValueRange range) {
+        return !frame.range && range != nominal_range(frame.format);
+    };
+    const bool is_news = std::exchange(lane.reported_ranges, found) != found || !lane.is_stream;
+    if (is_news && (is_stretched(*first, found.first) || is_stretched(*second, found.second)))
+        report.findings.push_back(stretch_finding(found.first.white, found.second.white));
+    return found;
+}
+
+Finding cut_finding() {
+    return {.code = Finding::Code::cut,
+            .warning = true,
+            .text = "the two frames look unrelated, as at a scene cut"};
+}
+
+} // namespace parallax::engine

@@ -1,0 +1,128 @@
+#include "engine/gl_thread.hpp"
+
+namespace parallax::engine {
+namespace {
+
+[[noreturn]] void refuse_fork() {
+    fail(Error::Kind::context, "this process was forked from one that had used the GPU, and drivers do not "
+                               "survive that; start it afresh instead, as Python's 'spawn' does");
+}
+
+std::unique_ptr<os::WindowlessContext> open_context(const EngineOptions& options) {
+    if (!options.cuda_device)
+        return os::open_context(options.device.value_or(0), true);
+    const cuda::Driver& driver = cuda::driver();
+    const auto is_wanted = [&](const HeadlessDevice&) {
+        return driver.device_of_context() == options.cuda_device;
+    };
+    if (auto context = os::find_context({is_wanted, true}))
+        return context;
+    fail(Error::Kind::context, "CUDA device ", *options.cuda_device,
+         " has no OpenGL; install NVIDIA's EGL libraries, and in a container add 'graphics' to "
+         "NVIDIA_DRIVER_CAPABILITIES");
+}
+
+} // namespace
+
+Gpu::Gpu(const EngineOptions& options) : context(open_context(options)), device({options.core_only}) {}
+
+GlThread::GlThread(const EngineOptions& options) {
+    static std::atomic<long> first_process = 0;
+    if (long first = 0; !first_process.compare_exchange_strong(first, process_) && first != process_)
+        refuse_fork();
+
+    std::promise<void> opened;
+    std::future<void> outcome = opened.get_future();
+    thread_ = std::jthread([this, &options, opened = std::move(opened)]() mutable {
+        id_ = std::this_thread::get_id();
+        try {
+            gpu_.emplace(options);
+        } catch (...) {
+            return opened.set_exception(std::current_exception());
+        }
+        opened.set_value();
+        serve();
+        gpu_.reset();
+    });
+    outcome.wait();
+    if (!gpu_)
+        thread_.join();
+    outcome.get();
+}
+
+GlThread::~GlThread() {
+    post([this] { stopping_ = true; });
+}
+
+void GlThread::require_same_process() const {
+    if (is_forked())
+        refuse_fork();
+}
+
+void GlThread::require_usable() const {
+    require_same_process();
+    scheduler_.require_context();
+}
+
+void GlThread::queue(std::list<QueuedJob>& jobs) {
+    for (QueuedJob& job : jobs)
+        job.ticket->done = job.done.get_future();
+    {
+        const std::lock_guard lock(mutex_);
+        jobs_.splice(jobs_.end(), jobs);
+    }
+    posted_.notify_one();
+}
+
+void GlThread::call(const std::function<void()>& task) {
+    const auto done = std::make_shared<std::promise<void>>();
+    const std::future<void> outcome = done->get_future();
+    std::exception_ptr failure;
+    post([&, done] {
+        try {
+            scheduler_.require_context();
+            task();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        done->set_value();
+    });
+    outcome.wait();
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+void GlThread::post(std::function<void()> task) {
+    {
+        const std::lock_guard lock(mutex_);
+        tasks_.push_back(std::move(task));
+    }
+    posted_.notify_one();
+}
+
+void GlThread::dispose(std::function<void()> destroy) {
+    if (is_forked())
+        return;
+    if (std::this_thread::get_id() == id_)
+        destroy();
+    else
+        post(std::move(destroy));
+}
+
+void GlThread::serve() {
+    std::vector<std::function<void()>> tasks;
+    while (!stopping_ || !scheduler_.is_idle()) {
+        {
+            std::unique_lock lock(mutex_);
+            posted_.wait(lock, [&] { return !tasks_.empty() || !jobs_.empty() || !scheduler_.is_idle(); });
+            tasks.swap(tasks_);
+            scheduler_.adopt(jobs_);
+        }
+        for (const auto& task : tasks)
+            task();
+        tasks.clear();
+        scheduler_.advance();
+    }
+}
+
+} // namespace parallax::engine

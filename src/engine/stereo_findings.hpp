@@ -1,0 +1,23 @@
+// Judging a stereo pair by its row match and its survey.
+#pragma once
+
+#include <parallax/engine.hpp>
+
+namespace parallax::engine {
+
+/// Whether pictures that the rig would warp have plainly been rectified already.
+bool warping_spoils(RowAlignment given, RowAlignment warped, Size size);
+
+/// The range that an automatic one becomes.
+DisparityRange fitted_range(const StereoOptions& options, const RangeSurvey& survey);
+/// What a survey is to measure `out_of_range` against.
+DisparityRange surveyed_range(const StereoOptions& options);
+
+/// These add their findings to a result whose other members are set.
+void judge_cameras(StereoResult& result, Size size, const std::optional<StereoCameras>& cameras,
+                   bool wants_depth);
+void judge_range(StereoResult& result, const StereoOptions& options, const RangeSurvey& survey);
+
+Finding low_memory_finding(std::size_t memory_limit);
+
+} // namespace parallax::engine

@@ -1,0 +1,25 @@
+// From a texture to tightly packed samples in a buffer.
+#pragma once
+
+#include "gpu/dispatcher.hpp"
+
+#include <parallax/frame.hpp>
+
+namespace parallax::imaging {
+
+struct Packing {
+    int channels = 1;
+    SampleFormat format = SampleFormat::f32;
+    bool planar = false;
+    bool blue_first = false;
+    /// What the texture's 0 and 1 become.
+    ValueRange range;
+
+    /// What `pack` writes: the samples, and up to 15 bytes after them.
+    std::size_t bytes(Size size) const;
+};
+
+void pack(gpu::Dispatcher& gpu, const gl::TextureRef& source, const Packing& packing,
+          const gl::BufferRef& target);
+
+} // namespace parallax::imaging

@@ -1,0 +1,1 @@
+target_sources(parallax PRIVATE egl.cpp)

@@ -1,0 +1,10 @@
+# A library of this name that is loaded already is the one that the engine finds.
+add_library(fake_cuda SHARED fake_cuda.cpp)
+parallax_target_defaults(fake_cuda)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default)
+target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fake_cuda PRIVATE PkgConfig::epoxy)
+
+parallax_add_test(engine
+    SOURCES cuda_test.cpp flow_test.cpp interpolation_test.cpp lifetime_test.cpp stereo_test.cpp support.cpp
+    LIBRARIES fake_cuda)
