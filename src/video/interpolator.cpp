@@ -51,11 +51,14 @@ Step Interpolator::find_motion(const HeldFrame& from, const HeldFrame& to) {
     const FlowTargets targets{{step.forward.id}, {step.backward.id}};
     if (!flow_)
         flow_.emplace(device_, options_);
+    // The second push is a first use of memory too, though it starts with no allocation.
+    gl::MemoryWatch watch(!flow_is_primed_);
     if (!std::exchange(flow_is_primed_, false)) {
         flow_->restart();
         flow_->push({from.picture.id}, targets);
     }
     flow_->push({to.picture.id}, targets);
+    watch.require_room_for("the motion between two frames");
     gpu::Dispatcher gpu = start_run("cut detection total");
     step.verdict = detect_cut(gpu, from.input(), to.input(), step.forward);
     flow_is_primed_ = true;
