@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "gpu/context.hpp"
+#include "os/fork.hpp"
 
 namespace parallax {
 namespace engine {
@@ -52,7 +53,9 @@ struct Core::Borrowed {
 };
 
 struct Core::Kept {
-    Kept(Core& owner, gpu::Staging::Lease lease) : core(owner.shared_from_this()), block(std::move(lease)) {
+    Kept(Core& owner, gpu::Staging::Lease lease)
+        : core(owner.shared_from_this()), block(std::move(lease)),
+          inherited({block->memory(), block->bytes()}) {
         ++core->kept_blocks_;
         core->kept_bytes_ += block->bytes();
     }
@@ -65,6 +68,7 @@ struct Core::Kept {
 
     std::shared_ptr<Core> core;
     gpu::Staging::Lease block;
+    os::CopiedOnFork inherited;
 };
 
 Core::Core(const EngineOptions& chosen) : options(validated(chosen)), thread(options) {}
@@ -72,9 +76,15 @@ Core::Core(const EngineOptions& chosen) : options(validated(chosen)), thread(opt
 void Core::wait(const Ticket& ticket) const {
     if (!ticket.done.valid())
         return;
-    while (ticket.done.wait_for(between_interruptions) == std::future_status::timeout)
-        if (options.while_waiting)
-            options.while_waiting();
+    // The time runs on from one wait to the next, so that a long batch of short pairs can be interrupted too.
+    thread_local auto next_interruption = std::chrono::steady_clock::time_point();
+    do {
+        if (const auto now = std::chrono::steady_clock::now(); now >= next_interruption) {
+            next_interruption = now + between_interruptions;
+            if (options.while_waiting)
+                options.while_waiting();
+        }
+    } while (ticket.done.wait_until(next_interruption) == std::future_status::timeout);
 }
 
 CopyThreads& Core::copy_threads() {

@@ -1,12 +1,9 @@
 #include "engine/gl_thread.hpp"
 
+#include "os/fork.hpp"
+
 namespace parallax::engine {
 namespace {
-
-[[noreturn]] void refuse_fork() {
-    fail(Error::Kind::context, "this process was forked from one that had used the GPU, and drivers do not "
-                               "survive that; start it afresh instead, as Python's 'spawn' does");
-}
 
 std::unique_ptr<os::WindowlessContext> open_context(const EngineOptions& options) {
     if (!options.cuda_device)
@@ -27,10 +24,7 @@ std::unique_ptr<os::WindowlessContext> open_context(const EngineOptions& options
 Gpu::Gpu(const EngineOptions& options) : context(open_context(options)), device({options.core_only}) {}
 
 GlThread::GlThread(const EngineOptions& options) {
-    static std::atomic<long> first_process = 0;
-    if (long first = 0; !first_process.compare_exchange_strong(first, process_) && first != process_)
-        refuse_fork();
-
+    os::claim_driver();
     std::promise<void> opened;
     std::future<void> outcome = opened.get_future();
     thread_ = std::jthread([this, &options, opened = std::move(opened)]() mutable {
@@ -56,7 +50,7 @@ GlThread::~GlThread() {
 
 void GlThread::require_same_process() const {
     if (is_forked())
-        refuse_fork();
+        os::claim_driver();
 }
 
 void GlThread::require_usable() const {

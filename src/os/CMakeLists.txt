@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE egl.cpp)
+target_sources(parallax PRIVATE egl.cpp fork.cpp)

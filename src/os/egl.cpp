@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "gl/capabilities.hpp"
 #include "gl/workarounds.hpp"
+#include "os/fork.hpp"
 #include "os/system.hpp"
 
 #include <epoxy/egl.h>
@@ -119,6 +120,7 @@ private:
 
 // Devices are opened one by one, since each takes a tenth of a second or more.
 std::unique_ptr<WindowlessContext> find_context(const ContextRequest& request) {
+    claim_driver();
     if (!loaders_are_installed())
         return nullptr;
     // EGL would fail on every device, as if there were no driver.
