@@ -5,6 +5,8 @@ project(parallax VERSION 0.1.0 LANGUAGES CXX
 option(PARALLAX_BUILD_TOOLS "Build the command line and the other tools" ${PROJECT_IS_TOP_LEVEL})
 option(PARALLAX_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PARALLAX_BUILD_IO "Build parallax::io even without the tools and tests, which need it" OFF)
+option(PARALLAX_BUILD_PYTHON "Build the Python package in the build folder; needs nanobind" OFF)
+option(PARALLAX_WITH_TIFF "Read TIFF files, through libtiff" ON)
 option(PARALLAX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PARALLAX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -28,6 +30,9 @@ if(PARALLAX_BUILD_TOOLS)
     # For the viewer and one example, which are left out without it.
     pkg_check_modules(sdl2 QUIET IMPORTED_TARGET sdl2)
     add_subdirectory(tools)
+endif()
+if(PARALLAX_BUILD_PYTHON)
+    add_subdirectory(python)
 endif()
 if(PARALLAX_BUILD_TESTS)
     enable_testing()

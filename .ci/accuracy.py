@@ -1,13 +1,16 @@
-"""Scores build/parallax on the reference data, and fails where a figure exceeds its bound in accuracy.txt."""
+"""Scores the package on the reference data, and fails where a figure exceeds its bound in accuracy.txt."""
 import argparse
-import json
-import os
-import shlex
-import subprocess
+import runpy
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import parallax
 
 HERE = Path(__file__).resolve().parent
 
@@ -29,13 +32,17 @@ def read_table() -> list[Row]:
     return rows
 
 
-def check(row: Row, scorer: Path) -> bool:
-    program = shlex.quote(str(HERE.parent / "build" / "parallax"))
+def estimate(row: Row, first: Path, second: Path, disparities: int) -> Any:
+    words = row.arguments.format(n=disparities).split()
+    keywords = {flag[2:].replace("-", "_"): value for flag, value in zip(words[::2], words[1::2])}
     # Naming the device silences the notice about software rendering.
-    command = f"{program} {row.task} {{a}} {{b}} -o {{out}} --device 0 {row.arguments}"
-    output = subprocess.check_output(
-        [sys.executable, str(scorer), row.task, "--run", command, "--only", *row.bounds])
-    figures = json.loads(output)
+    result = getattr(parallax, row.task)(*map(parallax.read_picture, (first, second)), device=0, **keywords)
+    return np.where(np.isfinite(result), result, np.nan)
+
+
+def check(scorer: Path, row: Row) -> bool:
+    score_sets = runpy.run_path(str(scorer))["score_sets"]
+    figures = score_sets(row.task, partial(estimate, row), only=list(row.bounds))
     passed = {name: figures[name] <= bound for name, bound in row.bounds.items()}
     cells = [f"{name} {figures[name]} {'<=' if passed[name] else 'EXCEEDS'} {bound}"
              for name, bound in row.bounds.items()]
@@ -47,8 +54,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scorer", type=Path, help="the reference data's score.py")
     scorer = parser.parse_args().scorer
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda row: check(row, scorer), read_table()))
+    # A driver compiles shaders on one core, so two rows at once finish sooner.
+    with ProcessPoolExecutor(2) as pool:
+        results = list(pool.map(partial(check, scorer), read_table()))
     return 0 if results and all(results) else 1
 
 

@@ -27,12 +27,12 @@ class Group:
 
 
 def groups(paths: list[Path]) -> list[Group]:
-    """One for each top folder."""
-    found: dict[str, Group] = defaultdict(Group)
+    """One for each top folder and language."""
+    found: dict[tuple[str, str], Group] = defaultdict(Group)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         file = Path(entry["file"]).resolve()
         if any(file.is_relative_to(path) for path in paths) and not file.is_relative_to(BUILD):
-            group = found[file.relative_to(ROOT).parts[0]]
+            group = found[file.relative_to(ROOT).parts[0], file.suffix]
             group.files.append(file)
             words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
             group.flags |= {word: None for word in words if word.startswith(("-I", "-isystem", "-D", "-std"))}

@@ -19,10 +19,11 @@ function(parallax_install_pkg_config target description requires dependencies sy
     install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-install(TARGETS parallax parallax_headless EXPORT parallax-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS parallax parallax_headless parallax_c EXPORT parallax-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT parallax-targets NAMESPACE parallax:: DESTINATION ${package_dir})
 parallax_install_pkg_config(parallax "${PROJECT_DESCRIPTION}" "" epoxy "-ldl -pthread")
 parallax_install_pkg_config(parallax_headless "An OpenGL context without a window" parallax "" "")
+parallax_install_pkg_config(parallax_c "${PROJECT_DESCRIPTION}, from C" "" "" "")
 
 # A set of its own, so that a program which reads no files needs no codecs.
 if(TARGET parallax_io)
@@ -36,7 +37,8 @@ endif()
 
 install(DIRECTORY include/parallax TYPE INCLUDE ${without_io})
 install(DIRECTORY docs/ TYPE DOC)
-install(FILES tools/examples/disparity.cpp tools/examples/live_flow.cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(FILES tools/examples/disparity.cpp tools/examples/live_flow.cpp tools/examples/shift.c
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 configure_package_config_file(cmake/parallax-config.cmake.in parallax-config.cmake INSTALL_DESTINATION ${package_dir})

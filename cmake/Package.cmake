@@ -9,9 +9,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libopengl0, libgl1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri, ffmpeg")
-if(BUILD_SHARED_LIBS)
-    set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-else()
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+if(NOT BUILD_SHARED_LIBS)
     # Only for linking the static libraries; the tools run without them.
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", pkg-config, libepoxy-dev, libjpeg-dev, libpng-dev, libtiff-dev,"
         " libyaml-cpp-dev")

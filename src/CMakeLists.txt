@@ -22,6 +22,7 @@ add_subdirectory(video)
 add_subdirectory(engine)
 
 add_subdirectory(headless)
-if(PARALLAX_BUILD_IO OR PARALLAX_BUILD_TOOLS OR PARALLAX_BUILD_TESTS)
+add_subdirectory(c)
+if(PARALLAX_BUILD_IO OR PARALLAX_BUILD_TOOLS OR PARALLAX_BUILD_TESTS OR PARALLAX_BUILD_PYTHON)
     add_subdirectory(io)
 endif()

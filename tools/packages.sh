@@ -4,7 +4,7 @@
 # Mesa is the software fallback, and the driver for AMD and Intel GPUs.
 # shellcheck disable=SC2034 # The other scripts use it.
 build_packages=(
-    g++ make cmake pkg-config python3
+    g++ make cmake pkg-config python3 python3-dev python3-venv
     libepoxy-dev libglm-dev libpng-dev libjpeg-dev libtiff-dev libstb-dev libyaml-cpp-dev
     libcli11-dev nlohmann-json3-dev catch2
     libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri
@@ -31,4 +31,10 @@ install_missing() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# Installs these requirements in build/venv, a Python that sees the distribution's packages too.
+install_with_pip() {
+    [[ -x build/venv/bin/pip ]] || /usr/bin/python3 -m venv --system-site-packages build/venv
+    build/venv/bin/python -m pip install --quiet "$@"
 }

@@ -5,6 +5,11 @@ cd "$(dirname "$0")/.."
 source tools/packages.sh
 
 install_missing "${build_packages[@]}" "${window_packages[@]}"
-cmake -S . -B build
+# The Python on the path serves if it has what the package's build and tests need.
+if [[ -d build/venv ]] || ! python=$(python3 -c 'import nanobind, numpy, pytest, sys; print(sys.executable)' 2>/dev/null); then
+    install_with_pip nanobind numpy pytest
+    python=$PWD/build/venv/bin/python
+fi
+cmake -S . -B build -DPARALLAX_BUILD_PYTHON=ON -DPython_EXECUTABLE="$python"
 cmake --build build --parallel "$(nproc)"
 ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"

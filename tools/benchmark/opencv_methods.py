@@ -1,8 +1,6 @@
 """OpenCV's DIS, StereoBM and SGBM, on the CPU and through OpenCL."""
 from __future__ import annotations
 
-import statistics
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any, Callable
@@ -10,14 +8,12 @@ from typing import Any, Callable
 import cv2  # type: ignore
 import numpy as np
 
+from clock import median_ms
 from results import Cost, Failure, Row, Workload
 from scenes import SAMPLE, Array, Scene, read_picture
 
 #: From two grey pictures to a result: arrays on the CPU, UMats for OpenCL.
 Matcher = Callable[[Any, Any], Any]
-WARM_UP_SECONDS = 0.2
-#: A method that has been timed for this long, and at least three times, gets no more runs.
-ENOUGH_SECONDS = 0.5
 
 
 def dis(preset: int, _disparities: int) -> Matcher:
@@ -43,22 +39,6 @@ def semi_global(disparities: int) -> Matcher:
 
 def read_greys(pair: tuple[Path, Path]) -> list[Array]:
     return [read_picture(path, cv2.IMREAD_GRAYSCALE) for path in pair]
-
-
-def median_ms(work: Callable[[], object], runs: int) -> float:
-    def run() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    run()  # Compiles and allocates.
-    warm = time.perf_counter() + WARM_UP_SECONDS
-    while time.perf_counter() < warm:
-        run()
-    seconds: list[float] = []
-    while len(seconds) < runs and (len(seconds) < 3 or sum(seconds) < ENOUGH_SECONDS):
-        seconds.append(run())
-    return 1000 * statistics.median(seconds)
 
 
 class OpenCvMethod:
@@ -109,6 +89,11 @@ class OpenCvMethod:
         resident = [cv2.UMat(grey) for grey in greys]
         return Cost(wall_ms=median_ms(lambda: (match(*resident), cv2.ocl.finish()), runs),
                     round_trip_ms=round_trip)
+
+    def from_python(self, pair: tuple[Path, Path], workload: Workload, runs: int) -> Cost:
+        match = self.matcher(workload.disparities)
+        greys = read_greys(pair)
+        return Cost(numpy_ms=median_ms(lambda: self.from_host_to_host(match, greys), runs))
 
 
 def opencv_methods() -> list[OpenCvMethod]:

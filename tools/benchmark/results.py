@@ -40,6 +40,11 @@ class Cost:
     wall_ms: float | None = None
     round_trip_ms: float | None = None
     command_ms: float | None = None
+    #: From Python: with NumPy arrays, with CUDA tensors, for each pair of a batch, and from `import` on.
+    numpy_ms: float | None = None
+    cuda_ms: float | None = None
+    cuda_batch_ms: float | None = None
+    first_result_ms: float | None = None
     gpu_memory_bytes: float | None = None
     longest_dispatch_ms: float | None = None
     longest_dispatch: str | None = None

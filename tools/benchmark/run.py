@@ -11,6 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
+PROJECT = Path(__file__).resolve().parents[2]
+# Where tools/run-tests.sh builds the package. An installed one comes first.
+sys.path.append(str(PROJECT / "build/python"))
+
 try:
     from opencv_methods import OpenCvMethod, describe_opencv, opencv_methods
     from parallax_methods import Program, parallax_methods
@@ -22,11 +26,9 @@ try:
     from tables import markdown
     from workloads import workloads_of
 except ModuleNotFoundError as missing:
-    sys.exit(f"benchmark: {sys.executable} has no {missing.name}; this needs numpy, cv2 and matplotlib "
-             "(on Debian and Ubuntu: apt install python3-opencv python3-matplotlib, "
-             "and start this with /usr/bin/python3)")
+    sys.exit(f"benchmark: {sys.executable} has no {missing.name}; in {PROJECT}, "
+             "run: pip install . opencv-python-headless matplotlib")
 
-PROJECT = Path(__file__).resolve().parents[2]
 TABLES, FIGURES, PLOT = "results.md", "results.json", "error-time.png"
 
 

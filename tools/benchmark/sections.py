@@ -83,10 +83,10 @@ def accuracy(trial: Trial) -> None:
             raise Failure(f"{method.row.name} on {scene.name}: {failure}") from failure
 
     with ThreadPoolExecutor(trial.jobs) as pool:
-        # Scene by scene, so that the first runs compile different shaders.
+        # The package releases the GIL, so one scene is read or scored while another is matched.
         ours: dict[tuple[Method, Scene], Future[Score]] = {
             (method, scene): pool.submit(score_of, method, scene)
-            for scene in trial.scenes for method in trial.ours()}
+            for method in trial.ours() for scene in trial.scenes}
         try:
             # OpenCV goes meanwhile, from this thread, since it has threads of its own.
             found = {(method, scene): score_of(method, scene) for method in trial.methods
@@ -110,6 +110,11 @@ def speed(trial: Trial) -> None:
             trial.record(method.row, method.cost, workload, trial.runs)
 
 
+def python(trial: Trial) -> None:
+    for method in trial.methods:
+        trial.record(method.row, method.from_python, trial.workloads.compared[-1], trial.runs)
+
+
 def command(trial: Trial) -> None:
     for method in trial.ours():
         trial.record(method.row, method.whole_command, trial.workloads.compared[-1], LONG_RUNS, ".png")
@@ -128,4 +133,4 @@ def dispatch(trial: Trial) -> None:
         trial.record(method.row, method.longest_dispatch, trial.workloads.largest, LONG_RUNS)
 
 
-SECTIONS = {section.__name__: section for section in (accuracy, speed, command, growth, dispatch)}
+SECTIONS = {section.__name__: section for section in (accuracy, speed, python, command, growth, dispatch)}

@@ -56,6 +56,14 @@ def speed_table(rows: list[Row], workload: Workload) -> list[str]:
                   cost_column("GPU memory, MB", workload, "gpu_memory_bytes", 1e6)])
 
 
+def python_table(rows: list[Row], workload: Workload) -> list[str]:
+    return table(f"From Python at {workload}", "Medians in milliseconds on the host's clock.", rows,
+                 [cost_column("NumPy in and out", workload, "numpy_ms"),
+                  cost_column("CUDA tensors", workload, "cuda_ms"),
+                  cost_column("A pair in a CUDA batch", workload, "cuda_batch_ms"),
+                  cost_column("Import to first result", workload, "first_result_ms")])
+
+
 def growth_table(title: str, legend: str, rows: list[Row], series: list[Workload], name: str, unit: float,
                  unit_per_work: float) -> list[str]:
     def per_work(row: Row, workload: Workload) -> float | None:
@@ -93,6 +101,7 @@ def task_tables(task: str, results: Results, workloads: Workloads) -> list[str]:
     blocks = error_table(rows, results.measures[task])
     for workload in workloads.compared:
         blocks += speed_table(rows, workload)
+    blocks += python_table(rows, workloads.compared[-1])
     item = "pixel" if task == "flow" else "pixel and disparity"
     for grown, series in workloads.growth.items():
         blocks += growth_table(f"Time against {grown}", f"GPU milliseconds (picoseconds a {item}).", rows,

@@ -2,6 +2,12 @@ add_executable(example_disparity disparity.cpp)
 parallax_target_defaults(example_disparity)
 target_link_libraries(example_disparity PRIVATE parallax::headless parallax::io)
 
+enable_language(C)
+add_executable(example_shift shift.c)
+set_target_properties(example_shift PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+parallax_warnings(example_shift)
+target_link_libraries(example_shift PRIVATE parallax::c m)
+
 if(sdl2_FOUND)
     add_executable(example_live_flow live_flow.cpp)
     parallax_target_defaults(example_live_flow)

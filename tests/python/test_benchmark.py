@@ -2,25 +2,20 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
-import unittest
 from pathlib import Path
+
+import pytest
 
 from harness import CommandTest, write_flo, write_pfm, write_texture
 
 BENCHMARK = Path(__file__).resolve().parents[2] / "tools/benchmark/run.py"
 INFINITY = float("inf")
 
-
-def has_libraries(python):
-    imports = [python, "-c", "import cv2, matplotlib"]
-    return shutil.which(python) and subprocess.run(imports, capture_output=True).returncode == 0
-
-
-# Distributions install the libraries for their own Python, which need not be the first on the path.
-PYTHON = next(filter(has_libraries, [sys.executable, "/usr/bin/python3"]), None)
+pytest.importorskip("cv2")
+pytest.importorskip("matplotlib")
+pytestmark = pytest.mark.skipif("PARALLAX" not in os.environ, reason="PARALLAX names no program")
 
 
 def write_scene(name, truth):
@@ -41,10 +36,9 @@ def by_rows(*quarters):
     return [value for value in quarters for _ in range(96 * 16)]
 
 
-@unittest.skipUnless(PYTHON, "needs a Python with cv2 and matplotlib")
 class BenchmarkTest(CommandTest):
     def run_program(self, *words, **options):
-        command = [PYTHON, "-B", BENCHMARK, "--parallax", os.environ["PARALLAX"], "-o", "out", *words]
+        command = [sys.executable, "-B", BENCHMARK, "--parallax", os.environ["PARALLAX"], "-o", "out", *words]
         return subprocess.run(list(map(str, command)), capture_output=True, text=True,
                               env=os.environ | {"OPENCV_OPENCL_RUNTIME": "disabled"})
 
@@ -83,12 +77,14 @@ class BenchmarkTest(CommandTest):
         self.assertLess(rows["parallax fast"]["errors"]["sample"], 1)
         ours = rows["parallax fast"]["costs"]
         self.assertEqual(set(ours), {"128x54", *costs})
-        self.assertEqual(set(ours["240x135"]),
-                         {"gpu_ms", "wall_ms", "round_trip_ms", "command_ms", "gpu_memory_bytes"})
+        self.assertEqual(set(ours["240x135"]) - {"cuda_ms", "cuda_batch_ms"},
+                         {"gpu_ms", "wall_ms", "round_trip_ms", "numpy_ms", "first_result_ms", "command_ms",
+                          "gpu_memory_bytes"})
         self.assertRegex(ours["480x270"]["longest_dispatch"], r"^pyramids$|^level \d.* / \w")
         self.assertEqual(set(rows["OpenCV DIS ultrafast"]["costs"]), {"128x54", "240x135"})
         tables = re.sub(" +", " ", Path("out/results.md").read_text())
         self.assertIn("| Other | FPGA | 48.0 (10000) | 648 (20000) | | **2.00** |", tables)
+        self.assertRegex(tables, r"(?s)From Python at 240x135[^#]*parallax fast[^#]*DIS ultrafast")
         self.assertIn("| Other | FPGA | **25.0** |", tables)
         self.assertEqual(Path("out/error-time.png").read_bytes()[1:4], b"PNG")
 
