@@ -14,6 +14,10 @@
 #include <string>
 #include <vector>
 
+namespace parallax {
+struct ResultArray;
+}
+
 namespace parallax::io {
 
 struct Ratio {
@@ -60,6 +64,12 @@ PARALLAX_API std::optional<std::filesystem::path> numbered(const std::filesystem
 PARALLAX_API bool is_video_name(const std::filesystem::path& path);
 /// Whether this is plainly several frames and not one picture: "-", a folder, a pattern or a video.
 PARALLAX_API bool is_clip(const std::filesystem::path& source);
+/// A folder's pictures, as ClipReader takes them. For any other content, its .flo and .npy files too.
+PARALLAX_API std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
+                                                         Content content = Content::picture);
+
+/// One .npy, straight from the array's memory. "-" is standard output, where arrays follow each other.
+PARALLAX_API void write_array(const std::filesystem::path& path, const ResultArray& array);
 
 class PARALLAX_API ClipReader {
 public:
@@ -68,6 +78,7 @@ public:
         /// Videos give grey frames, which is quicker. Pictures still come as they are.
         not_needed
     };
+    using Allocator = std::function<std::shared_ptr<std::byte>(std::size_t bytes)>;
 
     /// A folder's pictures in natural order, the files of a numbered pattern, YUV4MPEG in a file, a pipe or
     /// ("-") standard input, or any other video through the ffmpeg program.
@@ -83,6 +94,10 @@ public:
     bool frame_count_is_exact() const;
     /// The files that it reads.
     const std::vector<std::filesystem::path>& files() const;
+
+    /// Where the planes of a video's further frames are read to, such as Engine::borrow. It is called by
+    /// `next` and by Frame::load.
+    void set_allocator(Allocator allocator);
 
     /// Nothing at the end, or once `stop` is requested while it waits for a pipe. Throws at the end of a
     /// video that is damaged and shorter than it claims.

@@ -133,6 +133,16 @@ struct StereoResult : StereoMaps<ResultArray>, Report {
 /// The known points of a result that has `points` in interleaved floats, coloured from its `pictures`.
 PARALLAX_API std::vector<CloudPoint> point_cloud(const StereoResult& result);
 
+struct RefineOptions {
+    Refinement stages{.speckle = SpeckleRemoval(), .fill = OcclusionFill(), .median = WeightedMedian()};
+    /// Speckle removal leaves little of a sparse map, so it is skipped there unless it is tuned or the only
+    /// stage, or this is set.
+    bool speckle_if_sparse = false;
+    /// The count that the bilateral filter's shares are of; by default the map's span.
+    std::optional<int> disparities;
+    TimingDetail timing = TimingDetail::off;
+};
+
 /// By default the picture has the layout, format and value range of its two frames, with YUV as RGB and any
 /// alpha opaque. Where the two differ, it is RGB, of the wider format, and at full range.
 struct InterpolationOutputs {
@@ -198,6 +208,10 @@ public:
                                            const StereoOptions& options = StereoOptions(),
                                            const StereoOutputs& outputs = {},
                                            const std::optional<StereoCameras>& cameras = {}) const;
+
+    /// Cleans up a float map from anywhere. Only the consistency check takes the right image's map.
+    StereoResult refine(const Image& disparity, const FrameView& left, const RefineOptions& options = {},
+                        const Image& right_disparity = {}) const;
 
     /// Across a cut, the nearer frame is repeated.
     InterpolationResult interpolate(const InterpolationPair& pair, const FlowOptions& options = FlowOptions(),

@@ -29,6 +29,10 @@ struct Finding {
         assumed_rectification,
         /// The GPU was short of memory, so a rerun may use other bands: memory_limit, in bytes.
         low_memory,
+        /// Too little of a map is known for speckle removal: share.
+        sparse,
+        /// An in-between frame cannot hold the samples above the white that was given: white.
+        clipped,
     };
 
     Code code = Code::stretched;
@@ -63,6 +67,10 @@ constexpr const char* name_of(Finding::Code code) {
         return "assumed_rectification";
     case low_memory:
         return "low_memory";
+    case sparse:
+        return "sparse";
+    case clipped:
+        return "clipped";
     }
     return "";
 }

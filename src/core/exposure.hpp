@@ -40,6 +40,9 @@ public:
         return mismatch(own) + std::log(clearly_better) < mismatch(alike) ? own : alike;
     }
 
+    /// By more than a few outliers.
+    bool exceeds(float level) const { return count_above(level) > outliers(); }
+
 private:
     std::size_t outliers() const { return samples_.size() / 1000; }
 
@@ -54,7 +57,7 @@ private:
         if (nominal_white_ == 1 && count_above(highlight) <= (samples_.size() + 2) / 4)
             return 1;
         float white = 255;
-        while (white < 65535 && count_above(white) > outliers())
+        while (white < 65535 && exceeds(white))
             white = 4 * white + 3;
         return white;
     }

@@ -114,10 +114,24 @@ Job render_between(std::shared_ptr<InterpolationLane> lane, InterpolationTask ta
         order.fill(gpu, result.picture, picture, result.range);
         is_cut = lane->read_back(gpu, order, lane->interpolator->verdict_after(position));
     }
+    // Integers at full range end at the white that was given, and the frames may not.
+    std::vector<RangedFrame> at_risk;
+    for (const RangedFrame& each : {RangedFrame{&first, first_range}, {&second, second_range}})
+        if (!keeps_range && format <= SampleFormat::u16 && each.frame->range &&
+            each.range != imaging::nominal_range(each.frame->format))
+            at_risk.emplace_back(each).frame->request_exposure(order);
     co_yield fence_if(true);
 
     if (is_cut.values[0] > 0)
-        result.findings.push_back(cut_finding());
+        result.findings.emplace_back(cut_finding()).text += ", so the nearer one is repeated";
+    const auto clipped = std::ranges::find_if(
+        at_risk, [](const RangedFrame& each) { return each.frame->exposure().exceeds(each.range.white); });
+    if (clipped != at_risk.end())
+        result.findings.push_back(
+            {Finding::Code::clipped,
+             true,
+             concat("samples above the white at ", clipped->range.white, " are clipped"),
+             {{"white", clipped->range.white}}});
 }
 
 Claim<InterpolationResult> order_picture(Submission& submission,

@@ -182,7 +182,7 @@ Job match_pair(std::shared_ptr<StereoLane> lane, StereoTask task, Order<StereoRe
     }
     const bool needs_range = task.wants_match() && task.options.automatic_range;
     std::optional<Survey> survey;
-    if (needs_range || (judges && task.wants_match()))
+    if (needs_range || judges)
         survey = lane->survey(order, pair, task.options);
     co_yield fence_if(needs_range);
 
@@ -203,8 +203,11 @@ Job match_pair(std::shared_ptr<StereoLane> lane, StereoTask task, Order<StereoRe
         co_return;
     result.alignment = camera::summarise_row_shifts(shifts.values);
     judge_cameras(result, pair.left.size, task.cameras, task.wants_depth());
-    if (survey)
-        judge_range(result, task.options, survey->summarise(task.options));
+    judge_range(result, task.options, survey->summarise(task.options));
+    if (!task.wants_match())
+        std::erase_if(result.findings, [](const Finding& finding) {
+            return finding.code == Finding::Code::range_found || finding.code == Finding::Code::out_of_range;
+        });
 }
 
 /// Of the results.

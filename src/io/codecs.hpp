@@ -35,6 +35,8 @@ Decoded decode_tiff(std::string_view bytes);
 
 std::string encode_flo(const Image& flow);
 std::string encode_npy(const Image& values);
+/// `type` is NumPy's, such as "<f4".
+std::string encode_npy_header(std::string_view type, Size size, int channels, bool planar);
 std::string encode_pfm(const Image& values);
 std::string encode_png(const Image& picture);
 std::string encode_ppm(const Image& picture);

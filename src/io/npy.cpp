@@ -70,15 +70,22 @@ Decoded decode_npy(std::string_view bytes) {
     return {std::move(image)};
 }
 
-std::string encode_npy(const Image& values) {
-    std::string header = concat("{'descr': '<f4', 'fortran_order': False, 'shape': (", values.height(), ", ",
-                                values.width(), values.channels() == 2 ? ", 2" : "", "), }");
+std::string encode_npy_header(std::string_view type, Size size, int channels, bool planar) {
+    const std::string plane = concat(size.height, ", ", size.width);
+    const std::string shape = channels == 1 ? plane
+                              : planar      ? concat(channels, ", ", plane)
+                                            : concat(plane, ", ", channels);
+    std::string header = concat("{'descr': '", type, "', 'fortran_order': False, 'shape': (", shape, "), }");
     // The samples start at byte 128.
     header.resize(117, ' ');
     header += '\n';
-    std::string file("\x93NUMPY\x01\x00", 8);
-    store(extend(file, 2), static_cast<std::uint16_t>(header.size()));
-    file += header;
+    std::string start("\x93NUMPY\x01\x00", 8);
+    store(extend(start, 2), static_cast<std::uint16_t>(header.size()));
+    return start + header;
+}
+
+std::string encode_npy(const Image& values) {
+    std::string file = encode_npy_header("<f4", values.size(), values.channels(), false);
     char* position = extend(file, values.bytes().size());
     for (const float value : values.samples<float>())
         position = store(position, value);

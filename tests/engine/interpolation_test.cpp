@@ -57,6 +57,20 @@ TEST_CASE("an in-between frame keeps the frames' layout, format and range") {
     CHECK(mixed.range == ValueRange{0, 65535});
 }
 
+TEST_CASE("samples above a given white are reported where the picture cannot hold them") {
+    const Image dim = scene(0, 0, 1, SampleType::u16, 1023);
+    const Image bright = scene(2, 0, 1, SampleType::u16, 4095);
+    const auto is_clipped = [&](const Image& second, bool full_range) {
+        InterpolationPair pair{view_of(dim), view_of(second)};
+        pair.first.range = pair.second.range = ValueRange{0, 1023};
+        return finding(shared_engine().interpolate(pair, fast, {.full_range = full_range}),
+                       Finding::Code::clipped) != nullptr;
+    };
+    CHECK(is_clipped(bright, true));
+    CHECK_FALSE(is_clipped(bright, false));
+    CHECK_FALSE(is_clipped(dim, true));
+}
+
 TEST_CASE("a stream renders as single calls do, in any order") {
     const std::array frames{scene(0), scene(2), scene(6), scene(0, 0, 3, SampleType::u8, 255, frame_size, 7)};
     InterpolationStream stream(shared_engine(), fast);

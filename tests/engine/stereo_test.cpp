@@ -124,6 +124,43 @@ TEST_CASE("the GPU's row match agrees with the CPU's") {
     CHECK(found.error == Approx(expected.error).margin(0.03));
 }
 
+TEST_CASE("pictures alone are reported as swapped, with no word on the range") {
+    const StereoOutputs pictures{.disparity = false, .pictures = true};
+    CHECK(finding(stereo_of(view_at(9), view_at(0), automatic(), pictures), Code::swapped));
+    CHECK(stereo_of(view_at(0), view_at(20), searching(4), pictures).findings.empty());
+}
+
+TEST_CASE("a map is refined as the pipeline does it, and a sparse one keeps its speckles") {
+    const Image left = view_at(0);
+    Image map(size, 1, SampleType::f32);
+    for (std::size_t i = 0; i < size.area(); ++i)
+        map.samples<float>()[i] = i % 7 == 0 ? unknown : static_cast<float>(i % size.width) / 10 - 3;
+    const StereoResult dense = shared_engine().refine(map, view_of(left));
+    CHECK(dense.range == DisparityRange{-3, 14});
+    CHECK(dense.findings.empty());
+    StereoOptions options;
+    options.refinement = RefineOptions().stages;
+    options.range = dense.range;
+    CHECK(dense.disparity.image() == StereoPipeline(device(), options).refine(map, left));
+
+    for (std::size_t i = 0; i < size.area(); ++i)
+        map.samples<float>()[i] = i % 3 == 0 ? 20 : unknown;
+    for (const bool insists : {false, true}) {
+        const StereoResult sparse =
+            shared_engine().refine(map, view_of(left), {.speckle_if_sparse = insists});
+        REQUIRE(finding(sparse, Code::sparse));
+        CHECK(finding(sparse, Code::sparse)->warning == insists);
+        CHECK((median(sparse.disparity) == 20) != insists);
+    }
+
+    CHECK_THROWS_WITH(shared_engine().refine(map, view_of(left), {}, map), mentions("consistency"));
+    CHECK_THROWS_WITH(shared_engine().refine(left, view_of(left)), mentions("one channel"));
+    CHECK_THROWS_WITH(shared_engine().refine(map, view_of(left), {.disparities = 0}),
+                      mentions("disparities"));
+    std::ranges::fill(map.samples<float>(), unknown);
+    CHECK_THROWS_WITH(shared_engine().refine(map, view_of(left)), mentions("no known pixel"));
+}
+
 TEST_CASE("a rig rectifies, and gives the depth and points of the CPU's functions") {
     const StereoCameras cameras = offset_cameras();
     const Image left = view_at(0);

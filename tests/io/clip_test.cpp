@@ -2,6 +2,7 @@
 #include "support/catch.hpp"
 
 #include <parallax/clip.hpp>
+#include <parallax/engine.hpp>
 
 #include <random>
 
@@ -98,6 +99,30 @@ TEST_CASE("a reader that has been moved from says so") {
     CHECK_THROWS_WITH(reader.next(), mentions("moved from")); // NOLINT(bugprone-use-after-move)
 }
 
+TEST_CASE("a video's planes are loaded into the allocator's memory") {
+    const Folder folder;
+    io::ClipReader reader(folder.file("YUV4MPEG2 W2 H1 Cmono\nFRAME\nab"));
+    const auto memory = std::make_shared<std::array<std::byte, 2>>();
+    reader.set_allocator([&](std::size_t bytes) {
+        REQUIRE(bytes == 2);
+        return std::shared_ptr<std::byte>(memory, memory->data());
+    });
+    CHECK(reader.next().value().load().view.data == memory->data());
+    CHECK(*memory == std::array{std::byte{'a'}, std::byte{'b'}});
+}
+
+TEST_CASE("an array is written with its own type and shape") {
+    const Folder folder;
+    const auto samples = std::make_shared<std::string>("abcdefghijklmnopqrstuvwx");
+    const std::shared_ptr<std::byte> memory(samples, reinterpret_cast<std::byte*>(samples->data()));
+    const bool planar = GENERATE(false, true);
+    io::write_array(folder / "a.npy", {memory, {3, 1}, 4, SampleFormat::f16, planar});
+    const std::string file = read_bytes(folder / "a.npy");
+    CHECK_THAT(file, mentions("'<f2'") && mentions(planar ? "(4, 1, 3)" : "(1, 3, 4)"));
+    CHECK(file.substr(128) == *samples);
+    CHECK_THROWS_WITH(io::write_array(folder / "b.npy", {}), mentions("empty"));
+}
+
 TEST_CASE("sequences are found in natural order") {
     const Folder folder;
     const std::vector<std::string> names{"a2.JPG", "A9.png", "a10.png", "a011.png", "b.1.png"};
@@ -111,6 +136,10 @@ TEST_CASE("sequences are found in natural order") {
         found.push_back(file.filename());
     CHECK(found == names);
     CHECK(io::ClipReader(folder / "a%03d.png").files() == std::vector{folder / "a011.png"});
+
+    folder.file("", "a3.flo");
+    CHECK(io::files_in(folder / "") == reader.files());
+    CHECK(io::files_in(folder / "", io::Content::flow).at(1) == folder / "a3.flo");
 
     CHECK(io::numbered("50%/%%%04d.flo", 12) == "50%/%0012.flo");
     CHECK(io::numbered("%d%s%n", 123456) == "123456%s%n");

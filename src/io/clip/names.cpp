@@ -107,19 +107,21 @@ bool is_motion_jpeg(const fs::path& path) {
     return extension_of(path) == ".mjpeg" || extension_of(path) == ".mjpg";
 }
 
-std::vector<fs::path> pictures_in(const fs::path& folder) {
+// In natural order, so that 2 comes before 10. Hidden files are left out.
+std::vector<fs::path> files_in(const fs::path& folder, Content content) {
     std::set<std::pair<std::string, std::string>> sorted;
     for (const std::string& name : names_in(folder)) {
         if (std::error_code error; name.starts_with('.') || fs::is_directory(folder / name, error))
             continue;
-        if (is_frame_file(folder / name))
+        const bool is_data = extension_of(name) == ".flo" || extension_of(name) == ".npy";
+        if ((is_data && content != Content::picture) || is_frame_file(folder / name))
             sorted.emplace(natural_key(name), name);
         else if (names_unread_format(name))
             fail_file(folder / name, "this picture format is not read; convert it to PNG, or if it is no "
                                      "frame, move it or name the frames by a pattern");
     }
     if (sorted.empty())
-        fail_file(folder, "this folder holds no pictures");
+        fail_file(folder, "this folder holds no ", content == Content::picture ? "pictures" : "data");
     std::vector<fs::path> files;
     files.reserve(sorted.size());
     for (const auto& [key, name] : sorted)

@@ -13,10 +13,6 @@ std::string head_of(const std::filesystem::path& path);
 /// By its extension, since it begins as one picture does.
 bool is_motion_jpeg(const std::filesystem::path& path);
 
-/// In natural order, so that 2 comes before 10. Hidden files are left out. Refuses a picture in a format
-/// that is not read.
-std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
-
 /// From the lowest number that exists to the highest. Refuses a gap.
 std::vector<std::filesystem::path> files_of_pattern(const std::filesystem::path& pattern);
 

@@ -27,6 +27,7 @@ public:
     std::vector<fs::path> files;
     std::string damage;
     std::size_t position = 0;
+    ClipReader::Allocator allocator;
 };
 
 class PictureFiles : public Source {
@@ -49,8 +50,10 @@ public:
     }
 };
 
-/// Not initialised, so that it takes up memory only as bytes arrive.
-std::shared_ptr<char> frame_memory(std::size_t bytes) {
+/// By default not initialised, so that it takes up memory only as bytes arrive.
+std::shared_ptr<char> frame_memory(const ClipReader::Allocator& allocator, std::size_t bytes) {
+    if (allocator)
+        return std::reinterpret_pointer_cast<char>(allocator(bytes));
     return {static_cast<char*>(operator new(bytes)), [](char* memory) { operator delete(memory); }};
 }
 
@@ -170,8 +173,8 @@ private:
         const off_t end = lseek(input_->get(), whole, SEEK_CUR);
         if (end < 0 || static_cast<std::size_t>(end) > file_bytes_)
             return {};
-        return [=, input = input_, bytes = header_.bytes_needed(colour_)] {
-            std::shared_ptr<char> planes = frame_memory(bytes);
+        return [=, input = input_, allocator = allocator, bytes = header_.bytes_needed(colour_)] {
+            std::shared_ptr<char> planes = frame_memory(allocator, bytes);
             if (pread(input->get(), planes.get(), bytes, end - whole) != static_cast<ssize_t>(bytes))
                 fail_file(name, "it cannot be read in full");
             return planes;
@@ -180,7 +183,7 @@ private:
 
     Planes take_from_pipe(const std::stop_token& stop) const {
         const std::size_t bytes = header_.frame_bytes();
-        const std::shared_ptr<char> planes = frame_memory(bytes);
+        const std::shared_ptr<char> planes = frame_memory(allocator, bytes);
         if (read_bytes(planes.get(), bytes, stop) < bytes)
             return {};
         return [planes] { return std::shared_ptr(planes); };
@@ -221,7 +224,7 @@ std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour c
     if (source == "-" || fs::is_fifo(status))
         return std::make_unique<Y4mStream>(source, false, colour);
     if (fs::is_directory(status))
-        return std::make_unique<PictureFiles>(pictures_in(source));
+        return std::make_unique<PictureFiles>(files_in(source));
     if (!fs::exists(status) && numbered(source, 0))
         return std::make_unique<PictureFiles>(files_of_pattern(source));
     if (error)
@@ -264,6 +267,10 @@ bool ClipReader::frame_count_is_exact() const {
 
 const std::vector<fs::path>& ClipReader::files() const {
     return state().source->files;
+}
+
+void ClipReader::set_allocator(Allocator allocator) {
+    state().source->allocator = std::move(allocator);
 }
 
 std::optional<Frame> ClipReader::next(const std::stop_token& stop) {

@@ -1,14 +1,44 @@
 #include <parallax/clip.hpp>
+#include <parallax/engine.hpp>
 
 #include "core/samples.hpp"
 #include "io/clip/ffmpeg.hpp"
 #include "io/clip/process.hpp"
 #include "io/clip/y4m.hpp"
+#include "io/codecs.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
+#include <bit>
+
 namespace parallax::io {
+namespace {
+
+void open_output(std::optional<OutputFile>& file, const std::filesystem::path& path) {
+    if (path != "-")
+        file.emplace(path);
+    else if (isatty(STDOUT_FILENO))
+        fail_file("standard output", "is a terminal; pipe it to a program or a file");
+    else
+        file.emplace("standard output", Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)));
+}
+
+} // namespace
+
+void write_array(const std::filesystem::path& path, const ResultArray& array) {
+    if (!array)
+        refuse("an array to write is empty");
+    constexpr std::array types{"u1", "u2", "f2", "f4", "f8"};
+    const std::string type = concat(std::endian::native == std::endian::little ? '<' : '>',
+                                    types.at(static_cast<std::size_t>(array.format)));
+    std::optional<OutputFile> file;
+    open_output(file, path);
+    file->write(encode_npy_header(type, array.size, array.channels, array.planar));
+    file->write({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+    file->commit();
+}
 
 struct VideoWriter::State {
     std::filesystem::path path;
@@ -56,12 +86,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& f
         require_ffmpeg(path);
     state_->path = path;
     state_->format = format;
-    if (path != "-")
-        state_->file.emplace(path);
-    else if (isatty(STDOUT_FILENO))
-        fail_file("standard output", "is a terminal; pipe the video to a program or a file");
-    else
-        state_->file.emplace("standard output", Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)));
+    open_output(state_->file, path);
 }
 
 VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
