@@ -1,4 +1,4 @@
-add_executable(parallax_sample courtyard.cpp main.cpp materials.cpp render.cpp shapes.cpp stage.cpp truth.cpp)
+add_executable(parallax_sample courtyard.cpp main.cpp materials.cpp render.cpp shapes.cpp snapshot.cpp truth.cpp)
 parallax_target_defaults(parallax_sample)
 set_target_properties(parallax_sample PROPERTIES OUTPUT_NAME parallax-sample)
 find_package(Threads REQUIRED)

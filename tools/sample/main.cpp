@@ -33,8 +33,8 @@ void write_sample(const Request& request) {
     io::check_output(folder / "first.png", io::Content::picture);
 
     const Scene scene = courtyard(request.seed);
-    const Stage now(scene, 0);
-    const Stage next(scene, 1);
+    const Snapshot now(scene, 0);
+    const Snapshot next(scene, 1);
     const auto camera_at = [&](const Pose& pose) {
         return Camera{pose, {request.width, request.width * 9 / 16}, scene.focal_length * request.width};
     };

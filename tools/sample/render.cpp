@@ -20,20 +20,20 @@ vec2 lattice_point(int index) {
            0.5f;
 }
 
-float openness(const Stage& stage, vec3 point, vec3 normal) {
+float openness(const Snapshot& snapshot, vec3 point, vec3 normal) {
     float open = 0;
     for (const float reach : {0.06f, 0.2f, 0.6f})
-        open += stage.clearance(point + reach * normal, reach) / reach / 3;
+        open += snapshot.clearance(point + reach * normal, reach) / reach / 3;
     return open * open;
 }
 
 /// `jitter` picks a point on the sun.
-vec3 radiance(const Scene& scene, const Stage& stage, const Ray& ray, vec2 jitter) {
-    const std::optional<Hit> hit = stage.trace(ray);
+vec3 radiance(const Scene& scene, const Snapshot& snapshot, const Ray& ray, vec2 jitter) {
+    const std::optional<Hit> hit = snapshot.trace(ray);
     if (!hit)
         return sky_colour(ray.direction, scene.noise_offset);
 
-    const Object& object = stage.object(*hit);
+    const Object& object = snapshot.object(*hit);
     const vec3 offset = scene.noise_offset + 17.0f * static_cast<float>(hit->object);
     const auto surface_near = [&](vec3 step) {
         return surface_at(object, hit->point + step, hit->normal, offset);
@@ -50,10 +50,10 @@ vec3 radiance(const Scene& scene, const Stage& stage, const Ray& ray, vec2 jitte
     const vec3 point = ray.at(hit->distance) + 0.002f * outward;
 
     const vec3 to_sun = normalize(scene.to_sun + 0.045f * vec3(jitter.x, jitter.y, -jitter.x));
-    const bool sunlit = dot(outward, to_sun) > 0 && !stage.trace({point, to_sun});
+    const bool sunlit = dot(outward, to_sun) > 0 && !snapshot.trace({point, to_sun});
     const vec3 direct = sunlit ? sunlight * std::max(dot(normal, to_sun), 0.0f) : vec3(0);
     const vec3 ambient =
-        mix(bounced_light, skylight, 0.5f + 0.5f * normal.y) * openness(stage, point, outward);
+        mix(bounced_light, skylight, 0.5f + 0.5f * normal.y) * openness(snapshot, point, outward);
     const float highlight = std::pow(std::max(dot(normal, normalize(to_sun - ray.direction)), 0.0f), 70.0f);
     const vec3 colour = surface.albedo * (direct + ambient) + 0.6f * surface.gloss * highlight * direct;
     return mix(haze, colour, std::exp(-hit->distance / 330));
@@ -66,13 +66,13 @@ vec3 develop(vec3 light) {
 
 } // namespace
 
-Image render(const Scene& scene, const Stage& stage, const Camera& camera) {
+Image render(const Scene& scene, const Snapshot& snapshot, const Camera& camera) {
     Image picture(camera.size, 3, SampleType::u8);
     for_each_pixel(camera.size, [&](int x, int y) {
         vec3 sum(0);
         for (int i = 0; i < samples_per_pixel; ++i) {
             const Ray ray = camera.ray_through(vec2(x, y) + 1.2f * lattice_point(i));
-            sum += radiance(scene, stage, ray, lattice_point(i * 5 % samples_per_pixel));
+            sum += radiance(scene, snapshot, ray, lattice_point(i * 5 % samples_per_pixel));
         }
         const vec3 colour = develop(sum / static_cast<float>(samples_per_pixel));
         for (int channel = 0; channel < 3; ++channel)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "sample/stage.hpp"
+#include "sample/snapshot.hpp"
 
 namespace parallax::sample {
 
 /// 8-bit sRGB, antialiased, with soft shadows and ambient occlusion.
-Image render(const Scene& scene, const Stage& stage, const Camera& camera);
+Image render(const Scene& scene, const Snapshot& snapshot, const Camera& camera);
 
 } // namespace parallax::sample

@@ -2,21 +2,21 @@
 
 namespace parallax::sample {
 
-Correspondence correspond(const Stage& stage, const Camera& camera, const Stage& other_stage,
+Correspondence correspond(const Snapshot& snapshot, const Camera& camera, const Snapshot& other_snapshot,
                           const Camera& other_camera) {
     const Size size = camera.size;
     Correspondence result{Image(size, 2, SampleType::f32), Image(size, 1, SampleType::u8)};
     for_each_pixel(size, [&](int x, int y) {
         const Ray ray = camera.ray_through(vec2(x, y));
-        const std::optional<Hit> hit = stage.trace(ray);
+        const std::optional<Hit> hit = snapshot.trace(ray);
         const vec3 eye = other_camera.pose.position;
         // The sky is infinitely far away, so it keeps its direction.
-        const vec3 sight = hit ? other_stage.object(*hit).pose.to_world(hit->point) - eye : ray.direction;
+        const vec3 sight = hit ? other_snapshot.object(*hit).pose.to_world(hit->point) - eye : ray.direction;
         const vec2 pixel = other_camera.pixel_towards(sight);
         result.flow.at<float>(x, y, 0) = pixel.x - static_cast<float>(x);
         result.flow.at<float>(x, y, 1) = pixel.y - static_cast<float>(y);
 
-        const std::optional<Hit> seen = other_stage.trace({eye, normalize(sight)});
+        const std::optional<Hit> seen = other_snapshot.trace({eye, normalize(sight)});
         const bool hidden = seen && (!hit || seen->distance < 0.999f * length(sight));
         const bool in_frame = pixel.x >= -0.5f && pixel.x <= size.width - 0.5f && pixel.y >= -0.5f &&
                               pixel.y <= size.height - 0.5f;

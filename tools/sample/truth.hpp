@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sample/stage.hpp"
+#include "sample/snapshot.hpp"
 
 namespace parallax::sample {
 
@@ -12,7 +12,7 @@ struct Correspondence {
 };
 
 /// The two stages are of one scene.
-Correspondence correspond(const Stage& stage, const Camera& camera, const Stage& other_stage,
+Correspondence correspond(const Snapshot& snapshot, const Camera& camera, const Snapshot& other_snapshot,
                           const Camera& other_camera);
 
 /// From the flow between a left and a right view.

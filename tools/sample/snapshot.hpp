@@ -18,9 +18,9 @@ struct Hit {
     vec3 normal;
 };
 
-class Stage {
+class Snapshot {
 public:
-    Stage(const Scene& scene, float time);
+    Snapshot(const Scene& scene, float time);
 
     const Object& object(const Hit& hit) const { return objects_[hit.object]; }
     std::optional<Hit> trace(const Ray& ray) const;

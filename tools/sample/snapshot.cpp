@@ -1,4 +1,4 @@
-#include "sample/stage.hpp"
+#include "sample/snapshot.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -18,13 +18,13 @@ mat3 rotation_about(vec3 axis) {
     return axis == vec3(0) ? mat3(1) : mat3(glm::rotate(glm::mat4(1), length(axis), axis));
 }
 
-Stage::Stage(const Scene& scene, float time) : objects_(scene.objects) {
+Snapshot::Snapshot(const Scene& scene, float time) : objects_(scene.objects) {
     for (Object& object : objects_)
         object.pose = {object.pose.position + time * object.velocity,
                        rotation_about(time * object.spin) * object.pose.rotation};
 }
 
-std::optional<Hit> Stage::trace(const Ray& ray) const {
+std::optional<Hit> Snapshot::trace(const Ray& ray) const {
     std::optional<Hit> nearest;
     for (std::size_t index = 0; index < objects_.size(); ++index) {
         const Object& object = objects_[index];
@@ -39,7 +39,7 @@ std::optional<Hit> Stage::trace(const Ray& ray) const {
     return nearest;
 }
 
-float Stage::clearance(vec3 point, float limit) const {
+float Snapshot::clearance(vec3 point, float limit) const {
     for (const Object& object : objects_) {
         const vec3 offset = point - object.pose.position;
         if (dot(offset, offset) < 2 * (dot(object.size, object.size) + limit * limit))
