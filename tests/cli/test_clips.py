@@ -4,12 +4,14 @@ import resource
 import shutil
 import signal
 import statistics
+import struct
 import subprocess
 import time
 import unittest
 from pathlib import Path
 
 from harness import CommandTest, read_flo, read_pfm, write_texture
+from test_cameras import OPENCV
 from video import grey_levels, read_y4m, y4m_of
 
 SIZE = (48, 32)
@@ -206,6 +208,21 @@ class StereoClipTest(ClipTest):
         self.assertEqual(result.returncode, 1)
         self.assertIn("frame 4 of standard input has no partner", result.stderr)
 
+    def test_a_part_decides_about_the_cameras_as_the_whole_does(self):
+        Path("rig.yml").write_text(OPENCV)
+        # The first pair is rectified already, and the second would be warped on its own.
+        for number, rows_apart in enumerate((0, 3)):
+            write_texture(f"l{number}.pgm")
+            write_texture(f"r{number}.pgm", shift=(-20, rows_apart))
+        command = ("stereo", "l%d.pgm", "r%d.pgm", "--calibration", "rig.yml", "--disparities", 32, *FAST)
+        self.succeeds(*command, "-o", "whole/%d.pfm")
+        self.assertIn("--rectified", self.succeeds(*command, "-o", "part/%d.pfm", "--frames", "1:").stderr)
+        self.assertEqual(files_in("part"), {"1.pfm": files_in("whole")["1.pfm"]})
+        os.remove("part/1.pfm")
+        Path("part/0.pfm").write_text("kept")
+        self.succeeds(*command, "-o", "part/%d.pfm", "--skip-existing")
+        self.assertEqual(files_in("part"), files_in("whole") | {"0.pfm": b"kept"})
+
 
 class SlowMotionTest(ClipTest):
     def test_a_video_keeps_its_frames_and_its_rate(self):
@@ -242,6 +259,20 @@ class SlowMotionTest(ClipTest):
             self.succeeds(*command, "parts/%02d.png", "--frames", frames)
         self.assertEqual(len(files_in("whole")), 13)
         self.assertEqual(files_in("parts"), files_in("whole"))
+        for name in ("00.png", "11.png"):
+            os.remove(f"parts/{name}")
+        self.succeeds(*command, "parts/%02d.png", "--skip-existing")
+        self.assertEqual(files_in("parts"), files_in("whole"))
+
+    def test_numbered_pictures_keep_the_input_s_own_values(self):
+        for white in (255, 1023, 65535):
+            for name, shift in zip(self.frames, (0, 1, 3, 6, 10)):
+                write_texture(name, SIZE, (shift, 0), white=white, maximum=255 if white == 255 else 65535)
+            self.succeeds("interpolate", "in", "-o", "out/%d.ppm", *FAST)
+            for number, name in enumerate(self.frames):
+                data = Path(f"out/{2 * number}.ppm").read_bytes().split(b"\n", 3)[3]
+                reds = [pixel[0] for pixel in struct.iter_unpack("3B" if white == 255 else ">3H", data)]
+                self.assertTrue(reds == list(map(int, Path(name).read_text().split()[4:])), (white, name))
 
     def test_10_bits_fill_a_video(self):
         self.succeeds("interpolate", "in", "-o", "8.y4m", *FAST)

@@ -3,29 +3,28 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # Parsing, flags and files, which the viewer shares.
-add_library(parallax_command_line STATIC arguments.cpp files.cpp parser.cpp report.cpp stereo_options.cpp tuning.cpp)
+add_library(parallax_command_line STATIC arguments.cpp files.cpp parser.cpp report.cpp tuning.cpp)
 parallax_target_defaults(parallax_command_line)
 target_link_libraries(parallax_command_line
     PUBLIC parallax_tools_common parallax::io
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(parallax_cli
-    bench.cpp
+    bench_command.cpp
     cameras.cpp
     clip_input.cpp
-    clip_job.cpp
     clip_output.cpp
+    clip_run.cpp
     convert_command.cpp
-    depth_files.cpp
     eval_command.cpp
     flow_command.cpp
     info_command.cpp
     interpolate_command.cpp
+    job.cpp
     main.cpp
     progress.cpp
     rectify_command.cpp
     refine_command.cpp
-    session.cpp
     stereo_command.cpp)
 parallax_target_defaults(parallax_cli)
 set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)

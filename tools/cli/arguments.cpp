@@ -2,31 +2,47 @@
 
 #include "common/text.hpp"
 
+#include <algorithm>
+#include <filesystem>
+
 namespace parallax::tools {
 
-std::optional<std::pair<double, double>> Arguments::pair(const std::string& name, char separator,
-                                                         std::string_view form, const Domain& domain) const {
-    if (!has(name))
+bool File::has_extension(std::string_view extension) const {
+    return std::ranges::equal(std::filesystem::path(path).extension().string(), extension, {},
+                              [](unsigned char letter) { return std::tolower(letter); });
+}
+
+void forbid(const std::string& flag, std::string_view needs) {
+    refuse(flag, " applies only to ", needs);
+}
+
+std::vector<File> Arguments::files(const std::string& flag) const {
+    std::vector<File> files;
+    if (has(flag))
+        for (const std::string& path : texts_.at(flag))
+            files.push_back({flag, path});
+    return files;
+}
+
+std::optional<std::pair<double, double>> Arguments::pair(const std::string& flag, char separator,
+                                                         std::string_view form, const Domain& domain,
+                                                         bool optional) const {
+    if (!has(flag))
         return std::nullopt;
-    const std::string_view both = text(name);
+    const std::string both = text(flag);
     const std::size_t split = both.find(separator);
-    if (split == std::string_view::npos)
-        refuse(name, " must be ", form, ", not '", both, "'");
-    const std::string part = "each part of " + name;
-    return std::pair{domain.parse(part, both.substr(0, split)), domain.parse(part, both.substr(split + 1))};
+    if (split == std::string::npos)
+        refuse(flag, " must be ", form, ", not '", both, "'");
+    const auto parse = [&](const std::string& part, double if_left_out) {
+        return optional && part.empty() ? if_left_out : domain.parse("each part of " + flag, part);
+    };
+    return std::pair{parse(both.substr(0, split), domain.low), parse(both.substr(split + 1), domain.high)};
 }
 
-std::vector<std::string> Arguments::list(const std::string& name) const {
-    std::vector<std::string> values;
-    std::istringstream stream(has(name) ? text(name) : "");
-    for (std::string value; std::getline(stream, value, '\0');)
-        values.push_back(value);
-    return values;
-}
-
-void Arguments::allow_only_if(bool useful, const std::string& name, std::string_view needs) const {
-    if (has(name) && !useful)
-        refuse(name, " applies only to ", needs);
+void Arguments::forbid(std::initializer_list<const char*> flags, std::string_view needs) const {
+    for (const char* flag : flags)
+        if (has(flag))
+            tools::forbid(flag, needs);
 }
 
 } // namespace parallax::tools

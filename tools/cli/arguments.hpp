@@ -1,4 +1,4 @@
-// What the user typed.
+// What the user typed. A command turns it into typed values before it starts any work.
 #pragma once
 
 #include <parallax/options.hpp>
@@ -11,40 +11,51 @@ namespace parallax::tools {
 
 using Domain = OptionDomain;
 
-/// Texts by option name: "--output", or "A" for a positional. A switch's text is empty.
+/// A path, and for messages the flag or positional that gave it. The path is empty if none did.
+struct File {
+    std::string flag;
+    std::string path;
+
+    explicit operator bool() const { return !path.empty(); }
+    /// `extension` is in lower case.
+    bool has_extension(std::string_view extension) const;
+};
+
+/// Refuses a flag that would do nothing. `needs` completes "applies only to".
+[[noreturn]] void forbid(const std::string& flag, std::string_view needs);
+
 class Arguments {
 public:
-    explicit Arguments(std::map<std::string, std::string> texts) : texts_(std::move(texts)) {}
+    /// By flag: "--output", or "A" for a positional. None of the lists is empty.
+    explicit Arguments(std::map<std::string, std::vector<std::string>> texts) : texts_(std::move(texts)) {}
 
-    bool has(const std::string& name) const { return texts_.contains(name); }
-    /// Of an option that is required, or known to be there.
-    const std::string& text(const std::string& name) const { return texts_.at(name); }
+    bool has(const std::string& flag) const { return texts_.contains(flag); }
+    /// Empty if the flag is absent.
+    std::string text(const std::string& flag) const { return has(flag) ? texts_.at(flag).back() : ""; }
+    File file(const std::string& flag) const { return {flag, text(flag)}; }
+    /// Of a flag that takes several.
+    std::vector<File> files(const std::string& flag) const;
 
-    /// Of an option that takes several values, whose text has a null character between them.
-    std::vector<std::string> list(const std::string& name) const;
-
-    void set(const std::string& name, std::string text) { texts_[name] = std::move(text); }
-    void erase(const std::string& name) { texts_.erase(name); }
-
-    /// As a number or an enum; nothing if the option is absent. Refuses a text outside the domain.
+    /// As a number or an enum; nothing if the flag is absent. Refuses a text outside the domain.
     template <class T>
-    std::optional<T> value(const std::string& name, const Domain& domain) const {
+    std::optional<T> value(const std::string& flag, const Domain& domain) const {
         using Number = std::conditional_t<std::is_enum_v<T>, int, T>;
-        if (!has(name))
+        if (!has(flag))
             return std::nullopt;
-        return static_cast<T>(static_cast<Number>(domain.parse(name, text(name))));
+        return static_cast<T>(static_cast<Number>(domain.parse(flag, text(flag))));
     }
 
-    /// Two numbers with `separator` between them. `form` shows that in the error, as in "WxH".
-    std::optional<std::pair<double, double>> pair(const std::string& name, char separator,
-                                                  std::string_view form, const Domain& domain) const;
+    /// Two numbers with `separator` between them. `form` shows that in the error, as in "WxH". If `optional`,
+    /// a number that is left out is that end of the domain.
+    std::optional<std::pair<double, double>> pair(const std::string& flag, char separator,
+                                                  std::string_view form, const Domain& domain,
+                                                  bool optional = false) const;
 
-    /// Refuses the option if it is there although it would do nothing. `needs` says what is missing.
-    void allow_only_if(bool useful, const std::string& name, std::string_view needs) const;
-    void forbid(const std::string& name, std::string_view needs) const { allow_only_if(false, name, needs); }
+    /// Refuses any of the flags that is given.
+    void forbid(std::initializer_list<const char*> flags, std::string_view needs) const;
 
 private:
-    std::map<std::string, std::string> texts_;
+    std::map<std::string, std::vector<std::string>> texts_;
 };
 
 } // namespace parallax::tools

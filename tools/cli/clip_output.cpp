@@ -4,8 +4,6 @@
 
 #include <sys/stat.h>
 
-#include <algorithm>
-
 namespace parallax::tools {
 
 namespace fs = std::filesystem;
@@ -27,90 +25,97 @@ io::VideoFormat for_own_colours(io::VideoFormat format) {
     return format;
 }
 
+/// Whether the files of a pattern would count as frames of `source`, in the next run or in another part of
+/// this one.
+bool joins_frames(const File& pattern, const fs::path& source) {
+    constexpr std::size_t too_long_to_pad = 1'000'000'000;
+    const fs::path output = pattern.path;
+    std::error_code error;
+    const fs::path folder = fs::absolute(output, error).parent_path();
+    if (fs::exists(source, error))
+        return (pattern.has_extension(".png") || pattern.has_extension(".ppm") ||
+                pattern.has_extension(".pfm")) &&
+               fs::equivalent(folder, source, error);
+    return io::numbered(source.filename(), too_long_to_pad) ==
+               io::numbered(output.filename(), too_long_to_pad) &&
+           fs::equivalent(folder, fs::absolute(source, error).parent_path(), error);
+}
+
+Output numbered(Output pattern, std::size_t number) {
+    pattern.path = io::numbered(pattern.path, number).value();
+    return pattern;
+}
+
 } // namespace
 
-ClipOutput::ClipOutput(const Arguments& arguments, const std::vector<Output>& outputs,
-                       std::vector<fs::path> inputs, const io::VideoFormat& format)
-    : arguments_(arguments) {
-    for (const std::string& calibration : arguments.list("--calibration"))
-        inputs.emplace_back(calibration);
-    for (const fs::path& input : inputs)
+ClipOutput::ClipOutput(const Job& job, bool skip_existing, std::vector<fs::path> frames,
+                       const io::VideoFormat& format)
+    : skip_existing_(skip_existing) {
+    for (const File& input : job.other_inputs)
+        frames.emplace_back(input.path);
+    for (const fs::path& input : frames)
         if (const std::optional<FileIdentity> identity = identity_of(input))
             inputs_.insert(*identity);
 
-    std::optional<fs::path> video;
-    Arguments first_files = arguments;
-    for (const auto& [option, content] : outputs) {
-        if (!arguments.has(option))
-            continue;
-        const fs::path path = arguments.text(option);
-        const bool may_be_video = content == io::Content::picture && !video;
-        if (may_be_video && io::is_video_name(path)) {
-            if (path != "-")
-                protect_inputs(option, path);
-            if (path != "-" && arguments.has("--frames") && arguments.has("--skip-existing"))
-                refuse(path.string(), ": --skip-existing cannot tell which --frames a video holds; leave it "
-                                      "out, and give each part's video its own name");
-            video = path;
-            arguments_.erase(option);
-            first_files.erase(option);
+    std::vector<Output> first_files;
+    for (const Output& output : job.outputs) {
+        const fs::path path = output.path;
+        const bool may_be_video = output.content == io::Content::picture;
+        if (output.is_piped_array()) {
+            first_files.push_back(piped_array = output);
+        } else if (may_be_video && io::is_video_name(path)) {
+            protect_inputs(video_file = output);
         } else if (io::numbered(path.filename(), 0) && io::numbered(path, 0)) {
-            numbered_.push_back(option);
-            first_files.set(option, *io::numbered(path, 0));
+            for (const File& source : job.sources)
+                if (joins_frames(output, source.path))
+                    refuse(output.flag, " would put pictures among the input's frames in ", source.path,
+                           "; choose another folder");
+            first_files.push_back(numbered(patterns_.emplace_back(output), 0));
         } else {
-            refuse(option,
+            refuse(output.flag,
                    " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
                    io::is_video_name(path) ? "" : path.extension().string(),
                    may_be_video ? "; or name a video, such as out.mp4" : "");
         }
     }
-    for (const std::string& option : numbered_)
-        make_folder_for(first_files.text(option));
-    check_files(first_files, {}, outputs);
-    if (video && !may_skip(*video)) {
-        make_folder_for(*video);
-        video_.emplace(*video, arguments.has("--picture") ? for_own_colours(format) : format);
-        video_path_ = *video;
+    for (const Output& file : first_files)
+        make_folder_for(file.path);
+    job.check(first_files);
+    if (video_file && !may_skip(video_file)) {
+        make_folder_for(video_file.path);
+        video.emplace(video_file.path, video_file.flag == "--picture" ? for_own_colours(format) : format);
     }
 }
 
 std::optional<ClipOutput::FileIdentity> ClipOutput::identity_of(const fs::path& path) {
     struct stat status {};
-    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
         return std::nullopt;
     return FileIdentity(status.st_dev, status.st_ino);
 }
 
-void ClipOutput::protect_inputs(const std::string& option, const fs::path& path) const {
-    if (const std::optional<FileIdentity> identity = identity_of(path);
+void ClipOutput::protect_inputs(const File& output) const {
+    if (const std::optional<FileIdentity> identity = identity_of(output.path);
         identity && inputs_.contains(*identity))
-        refuse(path.string(), ": ", option, " would overwrite an input");
+        refuse(output.path, ": ", output.flag, " would overwrite an input");
 }
 
-bool ClipOutput::may_skip(const fs::path& path) const {
-    return arguments_.has("--skip-existing") && path != "-" && identity_of(path);
+bool ClipOutput::may_skip(const File& output) const {
+    return skip_existing_ && identity_of(output.path);
 }
 
-Arguments ClipOutput::for_frame(std::size_t number) const {
-    Arguments frame = arguments_;
+std::vector<Output> ClipOutput::files_for(std::size_t number) const {
+    std::vector<Output> files;
     std::set<fs::path> taken;
-    for (const std::string& option : numbered_) {
-        const fs::path path = io::numbered(arguments_.text(option), number).value();
-        protect_inputs(option, path);
-        if (!taken.insert(path.lexically_normal()).second)
-            refuse(path.string(), ": ", option, " would overwrite another output");
-        if (may_skip(path))
-            frame.erase(option);
-        else
-            frame.set(option, path);
+    for (const Output& pattern : patterns_) {
+        const Output file = numbered(pattern, number);
+        protect_inputs(file);
+        if (!taken.insert(fs::path(file.path).lexically_normal()).second)
+            refuse(file.path, ": ", file.flag, " would overwrite another output");
+        if (!may_skip(file))
+            files.push_back(file);
     }
-    return frame;
-}
-
-bool ClipOutput::is_done(std::size_t number) const {
-    const Arguments frame = for_frame(number);
-    return !video_ &&
-           std::ranges::none_of(numbered_, [&](const std::string& option) { return frame.has(option); });
+    return files;
 }
 
 } // namespace parallax::tools

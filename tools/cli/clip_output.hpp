@@ -1,9 +1,7 @@
-// The outputs of a job on a clip: numbered files, and at most one video.
+// The outputs of a job on a clip: numbered files, at most one video, and arrays on standard output.
 #pragma once
 
-#include "cli/files.hpp"
-
-#include <parallax/clip.hpp>
+#include "cli/job.hpp"
 
 #include <set>
 
@@ -11,34 +9,29 @@ namespace parallax::tools {
 
 class ClipOutput {
 public:
-    /// Checks the outputs and makes their folders. Only an output for pictures can be a video.
-    ClipOutput(const Arguments& arguments, const std::vector<Output>& outputs,
-               std::vector<std::filesystem::path> inputs, const io::VideoFormat& format);
+    /// Checks the outputs and makes their folders. `frames` are the files that the clips are read from.
+    ClipOutput(const Job& job, bool skip_existing, std::vector<std::filesystem::path> frames,
+               const io::VideoFormat& format);
 
-    /// The arguments as if only this frame's files had been asked for, less those that may be skipped.
-    /// Refuses a file that is an input.
-    Arguments for_frame(std::size_t number) const;
-    /// Whether the frame leaves nothing to write.
-    bool is_done(std::size_t number) const;
+    /// The numbered files of one result, less those that may be skipped. Refuses a file that is an input.
+    std::vector<Output> files_for(std::size_t number) const;
+    /// Whether the result leaves nothing to write.
+    bool is_done(std::size_t number) const { return !video && !piped_array && files_for(number).empty(); }
 
-    /// Null if there is none to write.
-    io::VideoWriter* video() { return video_ ? &*video_ : nullptr; }
-    /// Empty if there is none to write.
-    const std::filesystem::path& video_path() const { return video_path_; }
+    std::optional<io::VideoWriter> video;
+    File video_file;
+    Output piped_array;
 
 private:
     using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
 
     static std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
-    void protect_inputs(const std::string& option, const std::filesystem::path& path) const;
-    bool may_skip(const std::filesystem::path& path) const;
+    void protect_inputs(const File& output) const;
+    bool may_skip(const File& output) const;
 
-    /// Without the video's option.
-    Arguments arguments_;
-    std::vector<std::string> numbered_;
+    bool skip_existing_;
+    std::vector<Output> patterns_;
     std::set<FileIdentity> inputs_;
-    std::filesystem::path video_path_;
-    std::optional<io::VideoWriter> video_;
 };
 
 } // namespace parallax::tools

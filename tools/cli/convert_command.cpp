@@ -5,27 +5,29 @@ namespace parallax::tools {
 namespace {
 
 void run_convert(const Arguments& arguments) {
-    if (!arguments.has("OUT") && !arguments.has("--picture"))
+    const File input = arguments.file("IN");
+    Output data{arguments.file("OUT"), io::Content::disparity, nullptr};
+    const Output picture{arguments.file("--picture")};
+    if (!data && !picture)
         refuse("OUT or --picture is required; see 'parallax convert --help'");
-    const std::optional<float> scale = chosen_scale(arguments);
+    const Encoding encoding(arguments, {data, picture});
     const std::optional<float> input_scale = chosen_scale(arguments, "--input-scale");
-    const Colouring colouring = chosen_colouring(arguments, {"OUT"});
 
-    const auto [values, scaled] = io::read_data(arguments.text("IN"), input_scale ? input_scale : scale);
-    const bool flow = values.channels() == 2;
-    const bool writes_scaled = !flow && has_extension(arguments, "OUT", ".png");
-    arguments.allow_only_if(writes_scaled || (scaled && !input_scale), "--scale",
-                            "disparity in a PNG or PGM");
-    arguments.allow_only_if(scaled, "--input-scale", "disparity in a PNG or PGM");
-    arguments.allow_only_if(flow, "--colour-motion", "flow");
-    arguments.allow_only_if(!flow, "--colours", "disparity");
-    arguments.allow_only_if(!flow, "--colour-range", "disparity");
-    check_files(
-        arguments, {"IN"},
-        {{"OUT", flow ? io::Content::flow : io::Content::disparity}, {"--picture", io::Content::picture}});
-
-    save_data(arguments, "OUT", values, colouring, scale);
-    save_picture(arguments, values, colouring);
+    const auto [values, scaled] = io::read_data(input.path, input_scale ? input_scale : encoding.scale);
+    const bool is_flow = values.channels() == 2;
+    if ((is_flow || !data.has_extension(".png")) && (!scaled || input_scale))
+        arguments.forbid({"--scale"}, "disparity in a PNG or PGM");
+    if (!scaled)
+        arguments.forbid({"--input-scale"}, "disparity in a PNG or PGM");
+    if (is_flow) {
+        data.content = io::Content::flow;
+        arguments.forbid({"--colours", "--colour-range"}, "disparity");
+    } else {
+        arguments.forbid({"--colour-motion"}, "flow");
+    }
+    check_files({input}, {data, picture});
+    save(data, values, encoding);
+    save(picture, values, encoding);
 }
 
 } // namespace

@@ -25,36 +25,38 @@ Figures disparity_figures(const Scores& scores) {
 }
 
 void run_eval(const Arguments& arguments) {
+    const File result_file = arguments.file("RESULT");
+    const File truth_file = arguments.file("TRUTH");
+    const File mask_file = arguments.file("--mask");
+    const Output picture{arguments.file("--picture")};
     const std::optional<float> scale = chosen_scale(arguments);
     const std::optional<float> truth_scale = chosen_scale(arguments, "--truth-scale");
-    check_files(arguments, {"RESULT", "TRUTH", "--mask"}, {{"--picture", io::Content::picture}});
+    check_files({result_file, truth_file, mask_file}, {picture});
 
-    const auto [result, result_scaled] = io::read_data(arguments.text("RESULT"), scale);
-    const auto [truth, truth_scaled] =
-        io::read_data(arguments.text("TRUTH"), truth_scale ? truth_scale : scale);
+    const auto [result, result_scaled] = io::read_data(result_file.path, scale);
+    const auto [truth, truth_scaled] = io::read_data(truth_file.path, truth_scale ? truth_scale : scale);
     if (result.channels() != truth.channels())
-        refuse(arguments.text("RESULT"), " holds ", kind_of(result), ", but ", arguments.text("TRUTH"),
-               " holds ", kind_of(truth));
-    arguments.allow_only_if(result_scaled || (truth_scaled && !truth_scale), "--scale",
-                            "disparity in a PNG or PGM");
-    arguments.allow_only_if(truth_scaled, "--truth-scale", "disparity in a PNG or PGM");
-    require_same_size(arguments, "RESULT", result.size(), "TRUTH", truth.size());
-    Image mask;
-    if (arguments.has("--mask")) {
-        mask = io::read_confidence(arguments.text("--mask"));
-        require_same_size(arguments, "--mask", mask.size(), "TRUTH", truth.size());
-    }
+        refuse(result_file.path, " holds ", kind_of(result), ", but ", truth_file.path, " holds ",
+               kind_of(truth));
+    if (!result_scaled && (!truth_scaled || truth_scale))
+        arguments.forbid({"--scale"}, "disparity in a PNG or PGM");
+    if (!truth_scaled)
+        arguments.forbid({"--truth-scale"}, "disparity in a PNG or PGM");
+    require_same_size(result_file.path, result.size(), truth_file.path, truth.size());
+    const Image mask = mask_file ? io::read_confidence(mask_file.path) : Image();
+    if (mask_file)
+        require_same_size(mask_file.path, mask.size(), truth_file.path, truth.size());
 
     const Scores scores = score(result, truth, mask);
     if (scores.pixels == 0)
-        refuse(arguments.text("TRUTH"), ": no pixel has ground truth",
-               mask.empty() ? "" : " where " + arguments.text("--mask") + " is white");
-    if (arguments.has("--picture"))
-        io::write_picture(arguments.text("--picture"), error_picture(result, truth, mask));
+        refuse(truth_file.path, ": no pixel has ground truth",
+               mask_file ? " where " + mask_file.path + " is white" : "");
+    if (picture)
+        io::write_picture(picture.path, error_picture(result, truth, mask));
     Figures figures = truth.channels() == 2 ? flow_figures(scores) : disparity_figures(scores);
     figures.push_back({"density", scores.density, "%"});
     figures.push_back({"pixels", scores.pixels});
-    print(arguments, figures);
+    print(figures, arguments.has("--json"));
 }
 
 } // namespace

@@ -3,13 +3,18 @@
 #include "cli/report.hpp"
 #include "common/text.hpp"
 
+#include <parallax/calibration.hpp>
+
+#include <unistd.h>
+
 #include <algorithm>
-#include <cctype>
+#include <future>
 
 namespace parallax::tools {
 namespace {
 
 namespace fs = std::filesystem;
+using io::Content;
 
 /// Also through links, and for files that do not exist yet. Pipes and devices hold nothing to lose.
 bool same_file(const fs::path& a, const fs::path& b) {
@@ -20,54 +25,68 @@ bool same_file(const fs::path& a, const fs::path& b) {
            fs::equivalent(fs::absolute(a).parent_path(), fs::absolute(b).parent_path(), error);
 }
 
+Content written_as(const Output& output) {
+    const bool has_colours = output.content == Content::flow || output.content == Content::disparity;
+    return has_colours && output.has_extension(".ppm") ? Content::picture : output.content;
+}
+
 Domain colour_maps() {
     return Domain::choices({"turbo", "grey", "hue"});
 }
 
 } // namespace
 
-void check_files(const Arguments& arguments, std::vector<std::string> inputs, std::vector<Output> outputs) {
-    inputs.emplace_back("--options");
-    outputs.push_back({"--save-options", io::Content::text});
-    std::vector<std::string> taken = inputs;
-    for (const auto& [option, content] : outputs) {
-        if (option == "--save-options")
-            std::erase(taken, "--options");
-        if (!arguments.has(option))
-            continue;
-        const std::string& path = arguments.text(option);
-        for (const std::string& other : taken)
-            if (std::ranges::any_of(arguments.list(other),
-                                    [&](const std::string& file) { return same_file(path, file); }))
-                refuse(path, ": ", option, " would overwrite the ",
-                       std::ranges::count(inputs, other) ? "input " : "output ", other);
-        taken.push_back(option);
-        const bool colourable = content == io::Content::flow || content == io::Content::disparity;
-        io::check_output(path, colourable && has_extension(arguments, option, ".ppm") ? io::Content::picture
-                                                                                      : content);
+std::vector<Image> read_images(const std::vector<File>& files) {
+    std::vector<std::future<Image>> decoding(files.size());
+    std::ranges::transform(files, decoding.begin(), [](const File& file) {
+        return std::async(std::launch::async, io::read_picture, file.path);
+    });
+    std::vector<Image> images(files.size());
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        images[i] = decoding[i].get();
+        require_same_size(files[0].path, images[0].size(), files[i].path, images[i].size());
     }
+    return images;
 }
 
-void require_an_output(const Arguments& arguments, const std::vector<std::string>& options) {
-    if (std::ranges::any_of(options, [&](const std::string& option) { return arguments.has(option); }))
-        return;
-    std::string others;
-    for (const std::string& option : std::span(options).subspan(1))
-        others += (others.empty() ? "" : " or ") + option;
-    refuse(options.front(), " is required, unless there is ", others);
+std::vector<Picture> read_pictures(const std::vector<File>& files) {
+    const auto images = std::make_shared<const std::vector<Image>>(read_images(files));
+    std::vector<Picture> pictures;
+    for (const Image& image : *images)
+        pictures.push_back({{view_of(image), images}, files[pictures.size()].path});
+    return pictures;
 }
 
-void require_same_size(const Arguments& arguments, const std::string& option, Size size,
-                       const std::string& other, Size other_size) {
+void require_same_size(const std::string& name, Size size, const std::string& other_name, Size other_size) {
     if (size != other_size)
-        refuse("the sizes differ: ", arguments.text(option), " is ", size, " and ", arguments.text(other),
-               " is ", other_size);
+        refuse("the images differ in size: ", name, " is ", size, " and ", other_name, " is ", other_size);
 }
 
-bool has_extension(const Arguments& arguments, const std::string& option, std::string_view extension) {
-    return arguments.has(option) &&
-           std::ranges::equal(fs::path(arguments.text(option)).extension().string(), extension, {},
-                              [](unsigned char letter) { return std::tolower(letter); });
+Results::Results(const FlowResult& result)
+    : Report(result), main(result.flow), backward(result.backward), confidence(result.confidence) {}
+
+Results::Results(const StereoResult& result)
+    : Report(result), main(result.disparity), confidence(result.confidence), depth(result.depth),
+      cloud([result] { return point_cloud(result); }) {}
+
+Results::Results(const InterpolationResult& result) : Report(result), main(result.picture) {}
+
+void check_files(const std::vector<File>& inputs, const std::vector<Output>& outputs) {
+    for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+        if (!*output)
+            continue;
+        for (const File& input : inputs)
+            if (input && !output->is_piped_array() && same_file(output->path, input.path) &&
+                !(output->flag == "--save-options" && input.flag == "--options"))
+                refuse(output->path, ": ", output->flag, " would overwrite the input ", input.flag);
+        for (const Output& other : std::span(outputs.begin(), output))
+            if (other && same_file(output->path, other.path))
+                refuse(output->path, ": ", output->flag, " would overwrite the output ", other.flag);
+        if (!output->is_piped_array())
+            io::check_output(output->path, written_as(*output));
+        else if (isatty(STDOUT_FILENO))
+            refuse("standard output is a terminal; pipe ", output->flag, " to a program or a file");
+    }
 }
 
 Flag picture_flag() {
@@ -76,15 +95,6 @@ Flag picture_flag() {
 
 Flag scale_flag() {
     return {"--scale", "X", "Steps per pixel of disparity in a PNG or PGM [256; none at 8 bits]"};
-}
-
-std::optional<float> chosen_scale(const Arguments& arguments, const std::string& option) {
-    return arguments.value<float>(option, Domain::reals(0.001, 65535));
-}
-
-Image Colouring::operator()(const Image& values) const {
-    return values.channels() == 2 ? io::colour_flow(values, full_motion)
-                                  : io::colour_disparity(values, range, map);
 }
 
 Flag colour_motion_flag() {
@@ -99,51 +109,65 @@ Flag colour_range_flag() {
     return {"--colour-range", "LOW:HIGH", "The disparities at the ends of the colours [fitted]"};
 }
 
-Colouring chosen_colouring(const Arguments& arguments, const std::vector<std::string>& outputs) {
-    const auto is_picture = [&](const std::string& option) {
-        return has_extension(arguments, option, ".ppm");
-    };
-    for (const char* option : {"--colour-motion", "--colours", "--colour-range"})
-        arguments.allow_only_if(arguments.has("--picture") || std::ranges::any_of(outputs, is_picture),
-                                option, "a picture: --picture FILE, or a .ppm output");
-    Colouring colouring;
-    colouring.full_motion = arguments.value<float>("--colour-motion", Domain::reals(0.001, io::max_side));
-    colouring.map = arguments.value<ColourMap>("--colours", colour_maps()).value_or(colouring.map);
+std::optional<float> chosen_scale(const Arguments& arguments, const std::string& flag) {
+    return arguments.value<float>(flag, Domain::reals(0.001, 65535));
+}
+
+Encoding::Encoding(const Arguments& arguments, const std::vector<Output>& outputs)
+    : scale(chosen_scale(arguments)),
+      full_motion(arguments.value<float>("--colour-motion", Domain::reals(0.001, io::max_side))),
+      colours(arguments.value<ColourMap>("--colours", colour_maps())) {
+    if (std::ranges::none_of(outputs,
+                             [](const Output& one) { return one && written_as(one) == Content::picture; }))
+        arguments.forbid({"--colour-motion", "--colours", "--colour-range"},
+                         "a picture: --picture FILE, or a .ppm output");
     if (const auto ends = arguments.pair("--colour-range", ':', "LOW:HIGH", Domain::reals(-65536, 65536))) {
-        colouring.range = {static_cast<float>(ends->first), static_cast<float>(ends->second)};
-        if (colouring.range->low >= colouring.range->high)
+        colour_range = {static_cast<float>(ends->first), static_cast<float>(ends->second)};
+        if (colour_range->low >= colour_range->high)
             refuse("--colour-range must rise, which '", arguments.text("--colour-range"), "' does not");
     }
-    return colouring;
 }
 
-void save_data(const Arguments& arguments, const std::string& option, const Image& values,
-               const Colouring& colouring, std::optional<float> scale) {
-    if (!arguments.has(option))
+Image Encoding::picture_of(Image values) const {
+    if (values.type() != SampleType::f32)
+        return values;
+    return values.channels() == 2
+               ? io::colour_flow(values, full_motion)
+               : io::colour_disparity(values, colour_range, colours.value_or(ColourMap::turbo));
+}
+
+void save(const Output& output, Image values, const Encoding& encoding) {
+    if (!output)
         return;
-    const std::string& path = arguments.text(option);
-    if (has_extension(arguments, option, ".ppm"))
-        return io::write_picture(path, colouring(values));
-    const bool flow = values.channels() == 2;
-    const float steps = scale.value_or(io::default_disparity_scale);
-    if (const std::size_t lost =
-            flow ? io::write_flow(path, values) : io::write_disparity(path, values, steps))
-        print_warning(join(path, ": ", lost, lost == 1 ? " pixel is" : " pixels are",
-                           " outside this PNG's range of ",
-                           flow ? "-512 to 512" : join("0 to ", 65536 / steps),
-                           " px, and written as unknown; ", flow ? ".flo" : ".pfm", " holds any value"));
+    const std::string& path = output.path;
+    const auto warn_of = [&](std::size_t lost, const std::string& range, const char* wider_format) {
+        if (lost > 0)
+            print_warning(join(path, ": ", lost, lost == 1 ? " pixel is" : " pixels are",
+                               " outside this PNG's range of ", range, ", and written as unknown; ",
+                               wider_format, " holds any value"));
+    };
+    const float steps = encoding.scale.value_or(io::default_disparity_scale);
+    switch (written_as(output)) {
+    case Content::flow:
+        return warn_of(io::write_flow(path, values), "-512 to 512 px", ".flo");
+    case Content::disparity:
+        return warn_of(io::write_disparity(path, values, steps), join("0 to ", 65536 / steps, " px"), ".pfm");
+    case Content::depth:
+        return warn_of(io::write_depth(path, values, encoding.millimetres_per_unit), "65.535 m", ".pfm");
+    case Content::confidence:
+        return io::write_confidence(path, values);
+    default:
+        return io::write_picture(path, encoding.picture_of(std::move(values)));
+    }
 }
 
-Image save_picture(const Arguments& arguments, const Image& values, const Colouring& colouring,
-                   bool for_video) {
-    if (arguments.has("--picture"))
-        io::write_picture(arguments.text("--picture"), colouring(values));
-    return for_video ? colouring(values) : Image();
-}
-
-void save_confidence(const Arguments& arguments, const Image& confidence) {
-    if (arguments.has("--confidence"))
-        io::write_confidence(arguments.text("--confidence"), confidence);
+void save(const Output& output, const Results& results, const Encoding& encoding) {
+    if (output && output.content == Content::cloud)
+        io::write_cloud(output.path, results.cloud());
+    else if (output.is_piped_array() || output.has_extension(".npy"))
+        io::write_array(output.path, results.*output.array);
+    else if (output)
+        save(output, (results.*output.array).image(), encoding);
 }
 
 } // namespace parallax::tools

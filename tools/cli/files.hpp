@@ -1,64 +1,74 @@
-// The files that options name: checking them before any work, and writing results to them.
+// Reading pictures, and the outputs that flags name: checking them before any work, and writing to them.
 #pragma once
 
 #include "cli/command.hpp"
 
-#include <parallax/io.hpp>
-
-#include <optional>
-#include <string>
-#include <vector>
+#include <parallax/clip.hpp>
+#include <parallax/engine.hpp>
 
 namespace parallax::tools {
 
-struct Output {
-    std::string option;
-    /// Flow and disparity may also go to a .ppm, as a picture.
-    io::Content content;
+/// A frame for the engine, and its name for messages.
+struct Picture : io::LoadedFrame {
+    std::string name;
 };
 
-/// Refuses an output that cannot be written, or that is the same file as an input or another output. Options
-/// that are absent are skipped, as they are by the `save` functions.
-void check_files(const Arguments& arguments, std::vector<std::string> inputs, std::vector<Output> outputs);
+/// Both decode the files at once, and refuse a difference in size.
+std::vector<Image> read_images(const std::vector<File>& files);
+std::vector<Picture> read_pictures(const std::vector<File>& files);
+void require_same_size(const std::string& name, Size size, const std::string& other_name, Size other_size);
 
-/// Refuses a run that has none of the options, and so would write no result.
-void require_an_output(const Arguments& arguments, const std::vector<std::string>& options);
+/// Any result of the engine, as the outputs take it.
+struct Results : Report {
+    Results(const FlowResult& result);
+    Results(const StereoResult& result);
+    Results(const InterpolationResult& result);
 
-/// Refuses an image from the file that `option` names unless it has the size of that from `other`.
-void require_same_size(const Arguments& arguments, const std::string& option, Size size,
-                       const std::string& other, Size other_size);
+    /// The flow, the disparity or the picture.
+    ResultArray main;
+    ResultArray backward, confidence, depth;
+    std::function<std::vector<CloudPoint>()> cloud;
+};
 
-/// Whether `option` is there and has this extension, which is in lower case.
-bool has_extension(const Arguments& arguments, const std::string& option, std::string_view extension);
+struct Output : File {
+    /// Flow and disparity go to a picture, or to a .ppm, in colours.
+    io::Content content = io::Content::picture;
+    ResultArray Results::*array = &Results::main;
+
+    /// Whether it is .npy on standard output.
+    bool is_piped_array() const { return path == "-" && content != io::Content::picture && array; }
+};
+
+/// Refuses an output that cannot be written, or that is the same file as an input or another output. Files
+/// that were not given are skipped, here and by `save`.
+void check_files(const std::vector<File>& inputs, const std::vector<Output>& outputs);
 
 Flag picture_flag();
-/// --scale: the steps per pixel of disparity in an integer picture.
 Flag scale_flag();
-std::optional<float> chosen_scale(const Arguments& arguments, const std::string& option = "--scale");
-
-/// How results become pictures.
-struct Colouring {
-    std::optional<float> full_motion;
-    ColourMap map = ColourMap::turbo;
-    std::optional<ColourRange> range;
-
-    /// Of flow or disparity, by its channels.
-    Image operator()(const Image& values) const;
-};
-
 Flag colour_motion_flag();
 Flag colours_flag();
 Flag colour_range_flag();
-/// From those three. Refuses them unless there is --picture, or one of the `outputs` is a .ppm.
-Colouring chosen_colouring(const Arguments& arguments, const std::vector<std::string>& outputs);
+std::optional<float> chosen_scale(const Arguments& arguments, const std::string& flag = "--scale");
 
-/// Flow or disparity, as data or in a .ppm as a picture. Warns of values that the format cannot hold.
-void save_data(const Arguments& arguments, const std::string& option, const Image& values,
-               const Colouring& colouring, std::optional<float> scale = std::nullopt);
-/// To --picture. Returns the colours if they are wanted `for_video`.
-Image save_picture(const Arguments& arguments, const Image& values, const Colouring& colouring,
-                   bool for_video = false);
-/// To --confidence.
-void save_confidence(const Arguments& arguments, const Image& confidence);
+/// How flow, disparity and depth become colours or a PNG's integers.
+struct Encoding {
+    Encoding() = default;
+    /// From --scale and the flags for colours, which are refused unless an output is in colours.
+    Encoding(const Arguments& arguments, const std::vector<Output>& outputs);
+
+    /// Flow or disparity in colours; a picture as it is.
+    Image picture_of(Image values) const;
+
+    /// Steps per pixel of disparity.
+    std::optional<float> scale;
+    double millimetres_per_unit = 1;
+    std::optional<float> full_motion;
+    std::optional<ColourMap> colours;
+    std::optional<ColourRange> colour_range;
+};
+
+/// Both warn of values that the format cannot hold.
+void save(const Output& output, Image values, const Encoding& encoding);
+void save(const Output& output, const Results& results, const Encoding& encoding);
 
 } // namespace parallax::tools

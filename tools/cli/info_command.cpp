@@ -1,12 +1,13 @@
+#include "cli/job.hpp"
 #include "cli/report.hpp"
-#include "cli/session.hpp"
+
+#include <parallax/headless.hpp>
 
 namespace parallax::tools {
 namespace {
 
-Figures describe(int index, const DeviceOptions& options) {
-    const HeadlessContext context(index);
-    const DeviceInfo info = Device(options).info();
+Figures describe(int index, bool core_only) {
+    const DeviceInfo info = Engine({.device = index, .core_only = core_only}).info();
     return {{"device", static_cast<std::size_t>(index)},
             {"renderer", info.renderer},
             {"vendor", info.vendor},
@@ -19,15 +20,14 @@ Figures describe(int index, const DeviceOptions& options) {
 }
 
 void run_info(const Arguments& arguments) {
-    const DeviceOptions options{.core_only = arguments.has("--core-only")};
-    const std::optional<int> chosen = chosen_device(arguments);
+    const EngineOptions chosen = chosen_device(arguments);
     // Where there is no device, opening the first says what to install.
-    std::vector<Figures> devices{describe(chosen.value_or(0), options)};
-    if (!chosen)
+    std::vector<Figures> devices{describe(chosen.device.value_or(0), chosen.core_only)};
+    if (!chosen.device)
         for (const HeadlessDevice& device : list_headless_devices())
             if (device.index > 0)
-                devices.push_back(describe(device.index, options));
-    print_list(arguments, "devices", devices);
+                devices.push_back(describe(device.index, chosen.core_only));
+    print_list("devices", devices, arguments.has("--json"));
 }
 
 } // namespace

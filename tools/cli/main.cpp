@@ -1,4 +1,4 @@
-#include "cli/clip_job.hpp"
+#include "cli/clip_run.hpp"
 #include "cli/command.hpp"
 #include "cli/report.hpp"
 #include "common/text.hpp"
@@ -19,13 +19,13 @@ int main(int argc, char** argv) {
             refuse("cannot write to standard output");
         return 0;
     } catch (const Interrupted& interruption) {
-        print_error("interrupted; the files that exist are whole, and --skip-existing resumes");
+        print_note("interrupted; the files that exist are whole, and --skip-existing resumes");
         // The handler has been reset. Dying of the signal also stops the shell's loop, if there is one.
         std::raise(interruption.signal);
     } catch (const std::bad_alloc&) {
-        print_error("out of memory");
+        print_note("out of memory");
     } catch (const std::exception& error) {
-        print_error(error.what());
+        print_note(error.what());
     }
     return 1;
 }

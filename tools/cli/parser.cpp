@@ -19,14 +19,14 @@ std::string examples_text(const std::vector<std::string>& examples) {
     return text;
 }
 
-void add_option(CLI::App& app, const Flag& option, const std::string& group) {
-    const std::string names = option.alias.empty() ? option.name : option.alias + "," + option.name;
-    const bool is_switch = option.value.empty() && option.name.starts_with('-');
+void add_flag(CLI::App& app, const Flag& flag, const std::string& group) {
+    const std::string names = flag.alias.empty() ? flag.name : flag.alias + "," + flag.name;
+    const bool is_switch = flag.value.empty() && flag.name.starts_with('-');
     CLI::Option* added = is_switch ? app.add_flag(names)->disable_flag_override()
-                                   : app.add_option(names)->type_name(option.value);
-    added->description(option.help)->required(option.required)->group(group);
-    if (option.value.ends_with("..."))
-        added->type_name(option.value.substr(0, option.value.size() - 3))
+                                   : app.add_option(names)->type_name(flag.value);
+    added->description(flag.help)->required(flag.required)->group(group);
+    if (flag.value.ends_with("..."))
+        added->type_name(flag.value.substr(0, flag.value.size() - 3))
             ->expected(1, -1)
             ->allow_extra_args()
             ->take_all();
@@ -39,27 +39,24 @@ CLI::App* add_command(CLI::App& program, CLI::App& bench, const Command& command
     CLI::App* app = (is_benchmark ? bench : program)
                         .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.summary);
     for (const FlagGroup& group : command.groups)
-        for (const Flag& option : group.flags)
-            add_option(*app, option, group.title);
+        for (const Flag& flag : group.flags)
+            add_flag(*app, flag, group.title);
     return app->footer(examples_text(command.examples));
 }
 
 Arguments collect(const CLI::App& app, const Command& command) {
-    std::map<std::string, std::string> texts;
+    std::map<std::string, std::vector<std::string>> texts;
     for (const FlagGroup& group : command.groups)
-        for (const Flag& option : group.flags)
-            if (const CLI::Option* given = app.get_option(option.name); given->count() > 0) {
-                texts[option.name] = given->results().back();
-                if (option.value.ends_with("..."))
-                    for (std::size_t i = given->count() - 1; i-- > 0;)
-                        texts[option.name].insert(0, given->results()[i] + '\0');
-                if (texts[option.name].empty())
-                    refuse(option.name, " is empty");
+        for (const Flag& flag : group.flags)
+            if (const CLI::Option* given = app.get_option(flag.name); given->count() > 0) {
+                texts[flag.name] = given->results();
+                if (given->results().back().empty())
+                    refuse(flag.name, " is empty");
             }
     return Arguments(std::move(texts));
 }
 
-/// The library complains first of what is missing, when the cause is more often a word that it did not know.
+/// CLI11 complains first of what is missing, when the cause is more often a word that it did not know.
 [[noreturn]] void refuse_words(const CLI::App& program, const std::string& complaint) {
     std::string path = program.get_name();
     for (const CLI::App* app = &program; !app->get_subcommands().empty(); path += ' ' + app->get_name())

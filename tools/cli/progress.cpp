@@ -19,9 +19,9 @@ Progress::~Progress() {
     }
 }
 
-void Progress::advance(std::size_t skipped) {
+void Progress::advance(std::size_t done) {
     last_ = Clock::now();
-    skipped_ += skipped;
+    done_ = done;
     if (made_++ == 0)
         first_ = last_;
     if (shown_ && last_ - drawn_ > std::chrono::milliseconds(100)) {
@@ -38,19 +38,18 @@ double Progress::rate() const {
 
 void Progress::draw() const {
     constexpr std::size_t cells = 24;
-    const std::size_t done = made_ + skipped_;
-    const std::size_t total = std::max(total_.value_or(0), done);
+    const std::size_t total = std::max(total_.value_or(0), done_);
     std::ostringstream line;
     line << "\r\x1b[K";
     if (total_)
-        line << '[' << std::left << std::setw(cells) << std::string(cells * done / total, '#') << "] " << done
-             << '/' << total;
+        line << '[' << std::left << std::setw(cells) << std::string(cells * done_ / total, '#') << "] "
+             << done_ << '/' << total;
     else
-        line << done;
+        line << done_;
     line << " frames";
     if (rate() > 0) {
         line << ", " << std::fixed << std::setprecision(1) << rate() << " frames/s";
-        const long left = std::lround(static_cast<double>(total - done) / rate());
+        const long left = std::lround(static_cast<double>(total - done_) / rate());
         if (total_)
             line << ", " << left / 60 << ':' << std::right << std::setw(2) << std::setfill('0') << left % 60
                  << " left";

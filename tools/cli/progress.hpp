@@ -15,8 +15,8 @@ public:
     /// Leaves the last state on a line of its own.
     ~Progress();
 
-    /// One more frame has been made, after `skipped` that were there already.
-    void advance(std::size_t skipped);
+    /// One more frame has been made. `done` also counts those that were there already.
+    void advance(std::size_t done);
 
     std::size_t made() const { return made_; }
     /// Frames a second, from the first one on, which also waited for the shaders to compile.
@@ -30,7 +30,7 @@ private:
     bool shown_;
     std::optional<std::size_t> total_;
     std::size_t made_ = 0;
-    std::size_t skipped_ = 0;
+    std::size_t done_ = 0;
     Clock::time_point first_, last_, drawn_;
 };
 

@@ -1,11 +1,10 @@
 #include "cli/cameras.hpp"
+#include "cli/job.hpp"
 #include "cli/report.hpp"
-#include "cli/session.hpp"
-#include "cli/stereo_options.hpp"
 #include "common/samples.hpp"
 #include "common/text.hpp"
 
-#include <parallax/clip.hpp>
+#include <algorithm>
 
 namespace parallax::tools {
 namespace {
@@ -27,71 +26,71 @@ Image ruled_pair(const Image& left, const Image& right) {
     return picture;
 }
 
-/// In a type that a picture file can hold.
-Image download_picture(Device& device, TextureView view) {
-    Image picture = device.download(view);
-    if (picture.type() != SampleType::f32)
-        return picture;
-    const Texture narrowed = device.create_texture(picture.size(), picture.channels(), SampleType::u16);
-    device.upload(picture, narrowed);
-    return device.download(narrowed);
-}
-
-void run_rectify(const Arguments& arguments) {
-    const std::vector<Output> outputs{{"--left", io::Content::picture},
-                                      {"--right", io::Content::picture},
-                                      {"--picture", io::Content::picture},
-                                      {"--left-map", io::Content::flow},
-                                      {"--right-map", io::Content::flow}};
-    for (const std::string& source : view_sources(arguments))
-        if (io::is_clip(arguments.text(source)))
-            refuse(arguments.text(source), ": rectify takes no clips, only a pair of pictures; 'parallax "
-                                           "stereo --calibration' rectifies a clip as it matches");
-    if (!arguments.has("--calibration"))
-        refuse("--calibration is required; see 'parallax rectify --help'");
-    for (const char* option : {"--left-map", "--right-map"}) {
-        if (arguments.has(option) && arguments.has("--rectified"))
-            refuse(option, " describes a warp, and --rectified pictures are not warped");
-        if (arguments.has(option) && !has_extension(arguments, option, ".npy"))
-            refuse(arguments.text(option), ": the extension for a map must be .npy");
+struct RectifyJob : Job {
+    explicit RectifyJob(const Arguments& arguments)
+        : Job(arguments, {arguments.file("L"), arguments.file("R")}, {}),
+          rig(arguments), left{arguments.file("--left")}, right{arguments.file("--right")},
+          ruled{arguments.file("--picture")}, left_map{arguments.file("--left-map"), io::Content::flow},
+          right_map{arguments.file("--right-map"), io::Content::flow}, json(arguments.has("--json")) {
+        outputs = {left, right, ruled, left_map, right_map};
+        for (const File& source : sources)
+            if (io::is_clip(source.path))
+                refuse(source.path, ": rectify takes no clips, only a pair of pictures; 'parallax stereo "
+                                    "--calibration' rectifies a clip as it matches");
+        if (rig.files.empty())
+            refuse("--calibration is required; see 'parallax rectify --help'");
+        for (const Output& map : {left_map, right_map}) {
+            if (map && rig.rectified)
+                refuse(map.flag, " describes a warp, and --rectified pictures are not warped");
+            if (map && !map.has_extension(".npy"))
+                refuse(map.path, ": the extension for a map must be .npy");
+        }
     }
-    check_files(arguments, {"L", "R", "--calibration"}, outputs);
 
-    std::pair<Image, Image> pair;
-    std::optional<Cameras> cameras;
-    Session session(arguments, [&] {
-        pair = read_views(arguments);
-        cameras.emplace(arguments, pair.first, pair.second);
+    RigChoice rig;
+    Output left, right, ruled, left_map, right_map;
+    bool json;
+};
+
+void rectify(const RectifyJob& job) {
+    std::vector<Picture> pictures;
+    StereoCameras cameras;
+    const Engine engine = job.start([&] {
+        pictures = read_pictures(job.sources);
+        cameras = job.rig.cameras_of(job.rig.read(stereo_pair(pictures)));
     });
-    const RectifiedViews views(arguments, session.device(), *cameras, pair.first, pair.second);
-    const StereoRig& rig = cameras->calibration->rig;
-    for (const char* option : {"--left-map", "--right-map"})
-        if (arguments.has(option) && rig.needs_rectifying() && !views.is_warped())
-            refuse(option, " describes a warp, and these pictures are not warped; give a raw pair");
-    warn_if_swapped(StereoPipeline(session.device()).survey(views.view(0), views.view(1)));
-    const Image left = download_picture(session.device(), views.view(0));
-    const Image right = download_picture(session.device(), views.view(1));
-    for (const auto& [option, picture, camera] :
-         {std::tuple("--left", &left, &rig.left), {"--right", &right, &rig.right}}) {
-        if (arguments.has(option))
-            io::write_picture(arguments.text(option), *picture);
-        if (const std::string map = join(option, "-map"); arguments.has(map))
-            io::write_flow(arguments.text(map), rectification_map(*camera, rig.rectified_size));
+    const auto run = [&](const std::optional<StereoCameras>& through) {
+        return engine.stereo(stereo_pair(pictures), StereoOptions(), {.disparity = false, .pictures = true},
+                             through);
+    };
+    const StereoResult result = run(cameras);
+    print_findings(result.findings);
+    const StereoRig& rig = cameras.rig;
+    for (const auto& [map, camera] : {std::pair(job.left_map, rig.left), {job.right_map, rig.right}}) {
+        if (map && rig.needs_rectifying() && !result.warped)
+            refuse(map.flag, " describes a warp, and these pictures are not warped; give a raw pair");
+        if (map)
+            io::write_flow(map.path, rectification_map(camera, rig.rectified_size));
     }
-    if (arguments.has("--picture"))
-        io::write_picture(arguments.text("--picture"), ruled_pair(left, right));
+    save(job.left, result.left.image(), {});
+    save(job.right, result.right.image(), {});
+    if (job.ruled)
+        save(job.ruled, ruled_pair(result.left.image(), result.right.image()), {});
 
+    const RowAlignment after = result.alignment.value();
+    const RowAlignment before = result.warped ? run(std::nullopt).alignment.value() : after;
     const Pinhole& ideal = rig.left.ideal;
-    print(arguments, {{"warped", views.is_warped()},
-                      {"matches", static_cast<std::size_t>(views.alignment().matches)},
-                      {"row_error_before", cameras->alignment.error, "px"},
-                      {"row_error", views.alignment().error, "px"},
-                      {"fx", ideal.fx, "px"},
-                      {"fy", ideal.fy, "px"},
-                      {"cx", ideal.cx, "px"},
-                      {"cy", ideal.cy, "px"},
-                      {"doffs", rig.right.ideal.cx - ideal.cx, "px"},
-                      {"baseline", rig.baseline}});
+    print({{"warped", result.warped},
+           {"matches", static_cast<std::size_t>(after.matches)},
+           {"row_error_before", before.error, "px"},
+           {"row_error", after.error, "px"},
+           {"fx", ideal.fx, "px"},
+           {"fy", ideal.fy, "px"},
+           {"cx", ideal.cx, "px"},
+           {"cy", ideal.cy, "px"},
+           {"doffs", rig.right.ideal.cx - ideal.cx, "px"},
+           {"baseline", rig.baseline}},
+          job.json);
 }
 
 } // namespace
@@ -112,7 +111,7 @@ Command rectify_command() {
             {files, camera_flags(), device_flags()},
             {"parallax rectify l.png r.png --calibration left.yaml right.yaml --left L.png --right R.png",
              "parallax rectify l.png r.png --calibration intrinsics.yml extrinsics.yml --picture rows.png"},
-            run_rectify};
+            [](const Arguments& arguments) { rectify(RectifyJob(arguments)); }};
 }
 
 } // namespace parallax::tools

@@ -1,109 +1,75 @@
-#include "cli/files.hpp"
-#include "cli/report.hpp"
-#include "cli/session.hpp"
-#include "cli/stereo_options.hpp"
+#include "cli/job.hpp"
 #include "cli/tuning.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace parallax::tools {
 namespace {
 
-// Below this, scattered known pixels do not join up, and would all be removed as speckles.
-constexpr double least_connected_density = 0.6;
-
-/// Spans the map and 0, and a share of that span more at each end that is not 0.
-DisparityRange span_of(const Image& disparity, float margin) {
-    float low = 0;
-    float high = 0;
-    for (const float value : disparity.samples<float>())
-        if (is_known(value)) {
-            low = std::min(low, value * (1 + margin));
-            high = std::max(high, value * (1 + margin));
-        }
-    low = std::floor(std::max(low, -float{max_disparities}));
-    return {static_cast<int>(low),
-            static_cast<int>(std::min(std::ceil(high - low) + 1, float{max_disparities}))};
+const OptionInfo& row_of(const std::string& key) {
+    return *std::ranges::find(option_schema<StereoOptions>(), key, &OptionInfo::key);
 }
 
-double density_of(const Image& disparity) {
-    return static_cast<double>(std::ranges::count_if(disparity.samples<float>(), is_known)) /
-           static_cast<double>(disparity.size().area());
-}
+struct RefineJob : Job {
+    explicit RefineJob(const Arguments& arguments)
+        : Job(arguments, {arguments.file("IMAGE")},
+              {{arguments.file("--output"), io::Content::disparity}, {arguments.file("--picture")}}),
+          disparity(arguments.file("DISPARITY")), right_disparity(arguments.file("--right-disparity")) {
+        other_inputs = {disparity, right_disparity};
+        StereoOptions usual;
+        usual.refinement = options.stages;
+        if (right_disparity)
+            usual.refinement.consistency.emplace();
+        Settings settings = given_settings<StereoOptions>(arguments);
+        settings.erase("disparities");
+        options.stages = make_options(settings, usual).refinement;
+        options.speckle_if_sparse = arguments.has("--refine");
+        options.disparities =
+            arguments.value<int>("--disparities", Domain::integers(1, row_of("disparities").domain.high));
 
-StereoOptions chosen_refinement(const Arguments& arguments) {
-    StereoOptions options;
-    options.refinement = {.speckle = SpeckleRemoval(), .fill = OcclusionFill(), .median = WeightedMedian()};
-    if (arguments.has("--right-disparity"))
-        options.refinement.consistency.emplace();
-    Settings settings = given_settings<StereoOptions>(arguments);
-    settings.erase("disparities");
-    options = make_options(settings, options);
-    const Refinement& refinement = options.refinement;
-    if (refinement == Refinement())
-        refuse("--refine none leaves nothing to do; 'parallax convert' changes a map's format");
-    if (refinement.consistency && !arguments.has("--right-disparity"))
-        refuse("--refine consistency needs the right image's disparity; give it with --right-disparity");
-    arguments.allow_only_if(refinement.consistency.has_value(), "--right-disparity",
-                            "consistency in --refine");
-    arguments.allow_only_if(refinement.bilateral.has_value(), "--disparities", "bilateral in --refine");
-    return options;
-}
+        if (options.stages == Refinement())
+            refuse("--refine none leaves nothing to do; 'parallax convert' changes a map's format");
+        if (options.stages.consistency && !right_disparity)
+            refuse("--refine consistency needs the right image's disparity; give it with --right-disparity");
+        if (!options.stages.consistency)
+            arguments.forbid({"--right-disparity"}, "consistency in --refine");
+        if (!options.stages.bilateral)
+            arguments.forbid({"--disparities"}, "bilateral in --refine");
+    }
 
-void run_refine(const Arguments& arguments) {
-    StereoOptions options = chosen_refinement(arguments);
-    const std::optional<int> count =
-        arguments.value<int>("--disparities", Domain::integers(1, max_disparities));
-    const Colouring colouring = chosen_colouring(arguments, {"--output"});
-    const std::optional<float> scale = chosen_scale(arguments);
-    check_files(arguments, {"DISPARITY", "IMAGE", "--right-disparity"},
-                {{"--output", io::Content::disparity},
-                 {"--picture", io::Content::picture},
-                 {"--timing-json", io::Content::text}});
+    File disparity, right_disparity;
+    RefineOptions options;
+};
 
+void refine(const RefineJob& job) {
+    Picture picture;
     Image disparity;
     Image right;
-    Image picture;
-    Session session(arguments, [&] {
-        bool scaled = has_extension(arguments, "--output", ".png");
-        const auto read_map = [&](const std::string& option) {
-            io::Data map = io::read_data(arguments.text(option), scale);
+    const Engine engine = job.start([&] {
+        picture = read_pictures(job.sources)[0];
+        bool scaled = job.outputs[0].has_extension(".png");
+        const auto read_map = [&](const File& file) {
+            io::Data map = io::read_data(file.path, job.encoding.scale);
             if (map.values.channels() != 1)
-                refuse(arguments.text(option), " holds flow, not disparity");
-            require_same_size(arguments, option, map.values.size(), "IMAGE", picture.size());
+                refuse(file.path, " holds flow, not disparity");
+            require_same_size(file.path, map.values.size(), picture.name, picture.view.size);
             scaled |= map.scaled;
             return std::move(map.values);
         };
-        picture = io::read_picture(arguments.text("IMAGE"));
-        // As a pair with itself, for the same scaling of deep pictures that matching gets.
-        Image twin = picture;
-        io::match_levels(picture, twin);
-        disparity = read_map("DISPARITY");
-        if (density_of(disparity) == 0)
-            refuse(arguments.text("DISPARITY"), " has no known pixel");
-        if (arguments.has("--right-disparity"))
-            right = read_map("--right-disparity");
-        arguments.allow_only_if(scaled, "--scale", "disparity in a PNG or PGM");
+        disparity = read_map(job.disparity);
+        if (std::ranges::none_of(disparity.samples<float>(), is_known))
+            refuse(job.disparity.path, " has no known pixel");
+        if (job.right_disparity)
+            right = read_map(job.right_disparity);
+        if (job.encoding.scale && !scaled)
+            forbid("--scale", "disparity in a PNG or PGM");
     });
-
-    const double density = density_of(disparity);
-    if (density < least_connected_density && options.refinement.speckle) {
-        if (arguments.has("--refine") || options.refinement.speckle != SpeckleRemoval())
-            print_warning("the map is sparse, so speckle removal may leave little of it; see --speckle-area");
-        else
-            options.refinement.speckle.reset();
-    }
-    // Planes may extrapolate beyond the map's own values.
-    options.range = span_of(disparity, options.refinement.planes ? 0.25F : 0);
-    options.range.count = count.value_or(options.range.count);
-    StereoPipeline pipeline(session.device(), options);
-    Image result;
-    session.run_timed(
-        [&] { result = pipeline.refine(disparity, picture, right.empty() ? nullptr : &right); });
-    save_data(arguments, "--output", result, colouring, scale);
-    save_picture(arguments, result, colouring);
+    job.run([&](TimingDetail timing) {
+        RefineOptions options = job.options;
+        options.timing = timing;
+        return engine.refine(disparity, picture.view, options, right);
+    });
 }
 
 } // namespace
@@ -113,7 +79,8 @@ Command refine_command() {
         "Files",
         {{"DISPARITY", "", "A map from any matcher: PFM, .npy or 16-bit PNG", true},
          {"IMAGE", "", "The left image, of the same size", true},
-         {"--output", "FILE", "The refined map: .pfm, .npy, 16-bit .png, or .ppm for colours", true, "-o"},
+         {"--output", "FILE", "The refined map: .pfm, .npy, 16-bit .png, .ppm for colours, or - to pipe .npy",
+          true, "-o"},
          {"--right-disparity", "FILE", "The right image's map, of the same sign, for the consistency check"},
          scale_flag(),
          picture_flag(),
@@ -124,7 +91,7 @@ Command refine_command() {
         option_flags(make_options({{"refine", "consistency,speckle,fill,planes,median,bilateral"}}, all))
             .back();
     refinement.flags.front() =
-        flag_for(*std::ranges::find(option_schema<StereoOptions>(), "refine", &OptionInfo::key),
+        flag_for(row_of("refine"),
                  "speckle (unless the map is sparse), fill, median; with --right-disparity, consistency too");
     refinement.flags.push_back({"--disparities", "N", "The count that those shares are of [the map's span]"});
     return {"refine",
@@ -132,7 +99,7 @@ Command refine_command() {
             {files, refinement, timing_flags(), device_flags()},
             {"parallax refine sparse.pfm left.png -o dense.pfm",
              "parallax refine disparity.png left.png -o sharp.png --refine bilateral --filter-iterations 3"},
-            run_refine};
+            [](const Arguments& arguments) { refine(RefineJob(arguments)); }};
 }
 
 } // namespace parallax::tools

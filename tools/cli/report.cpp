@@ -1,8 +1,12 @@
 #include "cli/report.hpp"
 
+#include "common/text.hpp"
+
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 
@@ -40,14 +44,38 @@ void print_table(const Figures& figures) {
     }
 }
 
+std::string advice_on(const Finding& finding) {
+    const auto number = [&](const char* name) { return std::llround(finding.numbers.at(name)); };
+    const auto range_flags = [&] {
+        return join(number("minimum") != 0 ? join("--min-disparity ", number("minimum"), ' ') : "",
+                    "--disparities ", number("count"));
+    };
+    switch (finding.code) {
+    case Finding::Code::range_found:
+        return join(" (", range_flags(), ')');
+    case Finding::Code::out_of_range:
+        return "; try " + range_flags();
+    case Finding::Code::already_rectified:
+        return "; --rectified says so";
+    case Finding::Code::low_memory:
+        return join(" (--memory-limit ", number("memory_limit") >> 20, ')');
+    case Finding::Code::sparse:
+        return finding.warning ? "; see --speckle-area" : "";
+    case Finding::Code::clipped:
+        return "; a clip keeps the white of its first two frames, and 16-bit numbered pictures lose nothing";
+    default:
+        return "";
+    }
+}
+
 } // namespace
 
 Flag json_flag() {
     return {"--json", "", "Print JSON"};
 }
 
-void print(const Arguments& arguments, const Figures& figures, const Timing* tree) {
-    if (arguments.has("--json")) {
+void print(const Figures& figures, bool json, const std::optional<Timing>& tree) {
+    if (json) {
         Json object = as_json(figures);
         if (tree)
             object["timing"] = as_json(*tree);
@@ -59,8 +87,8 @@ void print(const Arguments& arguments, const Figures& figures, const Timing* tre
         std::cout << '\n' << to_string(*tree);
 }
 
-void print_list(const Arguments& arguments, const std::string& name, const std::vector<Figures>& list) {
-    if (arguments.has("--json")) {
+void print_list(const std::string& name, const std::vector<Figures>& list, bool json) {
+    if (json) {
         Json object;
         for (const Figures& figures : list)
             object[name].push_back(as_json(figures));
@@ -77,18 +105,20 @@ std::string to_json(const Timing& tree) {
     return as_json(tree).dump(2) + '\n';
 }
 
-void print_note(std::string message) {
-    std::replace(message.begin(), message.end(), '\n', ' ');
+void print_note(const std::string& message) {
+    std::string line = message;
+    std::ranges::replace(line, '\n', ' ');
     // In one piece, since threads share the stream; and over the progress bar, if there is one.
-    std::cerr << (isatty(STDERR_FILENO) ? "\r\x1b[Kparallax: " : "parallax: ") + message + '\n';
-}
-
-void print_error(const std::string& message) {
-    print_note(message);
+    std::cerr << (isatty(STDERR_FILENO) ? "\r\x1b[Kparallax: " : "parallax: ") + line + '\n';
 }
 
 void print_warning(const std::string& message) {
-    print_error("warning: " + message);
+    print_note("warning: " + message);
+}
+
+void print_findings(const std::vector<Finding>& findings) {
+    for (const Finding& finding : findings)
+        (finding.warning ? print_warning : print_note)(finding.text + advice_on(finding));
 }
 
 } // namespace parallax::tools

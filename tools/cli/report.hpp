@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 
+#include <parallax/finding.hpp>
 #include <parallax/timing.hpp>
 
 #include <cstddef>
@@ -22,17 +23,18 @@ using Figures = std::vector<Figure>;
 
 Flag json_flag();
 
-/// A table, or one object with --json. A timing tree follows the table, or is the member "timing".
-void print(const Arguments& arguments, const Figures& figures, const Timing* tree = nullptr);
-/// Tables with blank lines between them, or with --json an object whose member `name` is an array.
-void print_list(const Arguments& arguments, const std::string& name, const std::vector<Figures>& list);
+/// A table, or one JSON object. A timing tree follows the table, or is the member "timing".
+void print(const Figures& figures, bool json, const std::optional<Timing>& tree = {});
+/// Tables with blank lines between them, or a JSON object whose member `name` is an array.
+void print_list(const std::string& name, const std::vector<Figures>& list, bool json);
 
 /// Nested objects of "name", "ms" and "children".
 std::string to_json(const Timing& tree);
 
 /// One line on standard error each.
-void print_note(std::string message);
-void print_error(const std::string& message);
+void print_note(const std::string& message);
 void print_warning(const std::string& message);
+/// Each with the flags that act on it.
+void print_findings(const std::vector<Finding>& findings);
 
 } // namespace parallax::tools

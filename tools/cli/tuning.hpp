@@ -49,10 +49,4 @@ Options chosen_options(const Arguments& arguments) {
                : make_options<Options>(settings);
 }
 
-template <class Options>
-void save_options(const Arguments& arguments, const Options& options) {
-    if (arguments.has("--save-options"))
-        io::write_options(arguments.text("--save-options"), options);
-}
-
 } // namespace parallax::tools

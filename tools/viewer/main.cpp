@@ -12,6 +12,17 @@ FlagGroup viewer_flags() {
              {"--core-only", "", "Use OpenGL 4.5 without extensions"}}};
 }
 
+template <class Options>
+void view(const Arguments& arguments, PairList pairs) {
+    Viewer({.pairs = std::move(pairs),
+            .options = chosen_options<Options>(arguments),
+            .truth_scale = chosen_scale(arguments, "--truth-scale"),
+            .core_only = arguments.has("--core-only"),
+            .output = arguments.text("--output"),
+            .options_file = arguments.text("--save-options")})
+        .run();
+}
+
 Command view_flow_command() {
     const FlagGroup files{
         "Files", {{"A", "", "The first frame, or a folder of frames", true}, {"B", "", "The second frame"}}};
@@ -20,7 +31,8 @@ Command view_flow_command() {
             FlagGroups{files, viewer_flags()} + option_flags<FlowOptions>(),
             {"parallax-view flow a.png b.png --truth flow.flo", "parallax-view flow frames/ --preset fast"},
             [](const Arguments& arguments) {
-                Viewer(Study::Kind::flow, flow_pairs(arguments), arguments).run();
+                view<FlowOptions>(arguments, flow_pairs(arguments.text("A"), arguments.text("B"),
+                                                        arguments.text("--truth")));
             }};
 }
 
@@ -36,8 +48,10 @@ Command view_stereo_command() {
             {"parallax-view stereo left.png right.png --truth disparity.pfm",
              "parallax-view stereo left/ right/ --method bm"},
             [](const Arguments& arguments) {
-                arguments.allow_only_if(arguments.has("--truth"), "--truth-scale", "--truth");
-                Viewer(Study::Kind::stereo, stereo_pairs(arguments), arguments).run();
+                if (!arguments.has("--truth"))
+                    arguments.forbid({"--truth-scale"}, "--truth");
+                view<StereoOptions>(arguments, stereo_pairs(arguments.text("L"), arguments.text("R"),
+                                                            arguments.text("--truth")));
             }};
 }
 
@@ -51,7 +65,7 @@ int main(int argc, char** argv) {
                       {"parallax-view", "Choose parameters for parallax by looking at what they do."});
         return 0;
     } catch (const std::exception& error) {
-        print_error(error.what());
+        print_note(error.what());
         return 1;
     }
 }

@@ -175,12 +175,17 @@ void show_outcome(Study& study) {
         study.save_options();
     ImGui::TextWrapped("%s", study.command_line().c_str());
     ImGui::TextWrapped("%s", study.notice.c_str());
+    ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 208, 64, 255));
+    for (const Finding& finding : study.result().findings)
+        if (finding.warning)
+            ImGui::TextWrapped("Warning: %s", finding.text.c_str());
+    ImGui::PopStyleColor();
 }
 
 void show_timing(Study& study) {
     ImGui::Checkbox("keep timing", &study.live_timing);
     ImGui::SameLine();
-    ImGui::TextDisabled("%s", study.device().info().renderer.c_str());
+    ImGui::TextDisabled("%s", study.engine().info().renderer.c_str());
     if (study.timing().milliseconds > 0)
         show_tree(study.timing(), study.timing().milliseconds, 0);
 }

@@ -48,14 +48,12 @@ std::string spell_pixel(const Image& image, int x, int y) {
 
 } // namespace
 
-Result::Result(Device& device, std::shared_ptr<const Pair> images, int channels)
-    : pair(std::move(images)), first(device.upload(pair->first)), second(device.upload(pair->second)),
-      values(device.create_texture(first.size(), channels, SampleType::f32)),
-      confidence(device.create_texture(first.size(), 1, SampleType::f32)) {}
-
-void Result::download(Device& device) {
-    host_values = device.download(values);
-    host_confidence = device.download(confidence);
+Result::Result(Device& device, std::shared_ptr<const Pair> images, const AnyOptions& used,
+               const Results& results)
+    : pair(std::move(images)), options(used), findings(results.findings), host_values(results.main.image()),
+      host_confidence(results.confidence.image()), first(device.upload(pair->first)),
+      second(device.upload(pair->second)), values(device.upload(host_values)),
+      confidence(device.upload(host_confidence)) {
     if (!pair->truth.empty())
         scores = score(host_values, pair->truth, {});
 }
@@ -87,8 +85,10 @@ ColourRange Result::fitted_range() const {
         std::nth_element(known.begin(), nth, known.end());
         return *nth;
     };
-    const float low = is_flow ? 0 : quantile(0.005);
-    return {low, std::max(quantile(is_flow ? 0.99 : 0.995), low + 0.5F)};
+    constexpr double extreme_share = 0.01;
+    constexpr float least_span_px = 0.5F;
+    const float low = is_flow ? 0 : quantile(extreme_share / 2);
+    return {low, std::max(quantile(1 - (is_flow ? extreme_share : extreme_share / 2)), low + least_span_px)};
 }
 
 std::string Result::describe(int x, int y) const {

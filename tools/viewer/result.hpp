@@ -11,10 +11,9 @@ namespace parallax::tools {
 
 class Result {
 public:
-    /// Uploads the pair. `channels` is 2 for flow and 1 for disparity.
-    Result(Device& device, std::shared_ptr<const Pair> images, int channels);
-    /// Once `values` and `confidence` have been computed.
-    void download(Device& device);
+    /// Uploads the pair and its results to the window's context.
+    Result(Device& device, std::shared_ptr<const Pair> images, const AnyOptions& used,
+           const Results& results);
 
     /// The second image moved onto the first, and black where the result is unknown or leaves the frame.
     TextureView warped(Device& device) const;
@@ -27,9 +26,10 @@ public:
     std::string describe(int x, int y) const;
 
     std::shared_ptr<const Pair> pair;
-    Texture first, second, values, confidence;
     AnyOptions options;
+    std::vector<Finding> findings;
     Image host_values, host_confidence;
+    Texture first, second, values, confidence;
     /// If there is ground truth.
     std::optional<Scores> scores;
 

@@ -1,8 +1,6 @@
 #include "viewer/study.hpp"
 
-#include "cli/files.hpp"
-#include "cli/stereo_options.hpp"
-#include "cli/tuning.hpp"
+#include "cli/report.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -32,14 +30,10 @@ std::string unused_name(std::string_view stem, std::string_view extension) {
 
 } // namespace
 
-Study::Study(Kind kind, PairList pairs, const Arguments& arguments)
-    : kind_(kind), pairs_(std::move(pairs)), truth_scale_(chosen_scale(arguments, "--truth-scale")),
-      core_only_(arguments.has("--core-only")), device_({.core_only = core_only_}),
-      options_(is_flow() ? AnyOptions(chosen_options<FlowOptions>(arguments))
-                         : chosen_options<StereoOptions>(arguments)),
-      options_file_(arguments.has("--save-options") ? arguments.text("--save-options") : ""),
-      suggested_output_(arguments.has("--output") ? "" : unused_output()) {
-    output = arguments.has("--output") ? arguments.text("--output") : suggested_output_;
+Study::Study(ViewerJob job)
+    : job_(std::move(job)), engine_({.core_only = job_.core_only}), device_({.core_only = job_.core_only}),
+      suggested_output_(job_.output.empty() ? unused_output() : "") {
+    output = job_.output.empty() ? suggested_output_ : job_.output;
     compute();
     colours = result_->fitted_range();
 }
@@ -52,7 +46,7 @@ void Study::go_to_pair(int index) {
 
 void Study::change(const Control& control, double value) {
     try {
-        options_ = changed(options_, control.option, value);
+        job_.options = changed(job_.options, control.option, value);
         result_is_stale_ = true;
     } catch (const Error& error) {
         fault = error.what();
@@ -66,45 +60,37 @@ void Study::cycle(const std::string& key) {
                    std::fmod(control.value + 1, static_cast<double>(control.option.domain.words.size())));
 }
 
-void Study::estimate(Result& result) {
-    if (auto* stereo = std::get_if<StereoOptions>(&options_)) {
-        stereo_.set_options(with_fixed_range(*stereo));
-        if (stereo->automatic_range) {
-            RangeChoice(*stereo).apply(stereo_, result.first, result.second);
-            *stereo = stereo_.options();
-            controls_ = controls_of(options_);
-        }
-        stereo_.run(result.first, result.second, {result.values, result.confidence});
-    } else {
-        flow_.set_options(std::get<FlowOptions>(options_));
-        flow_.run(result.first, result.second, {.flow = result.values, .confidence = result.confidence});
-    }
-    result.options = options_;
+Results Study::estimate(const Pair& pair, TimingDetail detail) {
+    const FrameView first = view_of(pair.stored[0]);
+    const FrameView second = view_of(pair.stored[1]);
+    if (is_flow())
+        return engine_.flow({first, second}, std::get<FlowOptions>(job_.options),
+                            {.confidence = true, .timing = detail});
+    auto& options = std::get<StereoOptions>(job_.options);
+    const StereoResult result =
+        engine_.stereo({first, second}, options, {.confidence = true, .timing = detail});
+    if (options.automatic_range)
+        print_findings(result.findings);
+    options.range = result.range;
+    options.automatic_range = options.keep_minimum = false;
+    controls_ = controls_of(options);
+    return result;
 }
 
 void Study::compute() {
-    controls_ = controls_of(options_);
-    const int channels = is_flow() ? 2 : 1;
-    auto pair = result_ && loaded_pair_ == wanted_pair_
-                    ? result_->pair
-                    : std::make_shared<const Pair>(pairs_.at(wanted_pair_), channels, truth_scale_);
+    controls_ = controls_of(job_.options);
+    const auto pair =
+        result_ && loaded_pair_ == wanted_pair_
+            ? result_->pair
+            : std::make_shared<const Pair>(job_.pairs.at(wanted_pair_), is_flow() ? 2 : 1, job_.truth_scale);
     // While playing, a run is as warm as it gets. Otherwise it compiles and allocates, and a second is timed.
-    device_.set_timing(playing ? TimingDetail::passes : TimingDetail::off);
-    auto result = std::make_unique<Result>(device_, std::move(pair), channels);
-    estimate(*result);
-    result->download(device_);
-    result_ = std::move(result);
+    const Results results = estimate(*pair, playing ? TimingDetail::passes : TimingDetail::off);
+    result_ = std::make_unique<Result>(device_, pair, job_.options, results);
+    timing_ = results.timing.value_or(timing_);
     timing_is_stale_ = !playing;
     loaded_pair_ = wanted_pair_;
     fault.clear();
     notice.clear();
-}
-
-void Study::time_a_run() {
-    device_.set_timing(TimingDetail::passes);
-    estimate(*result_);
-    device_.finish();
-    timing_is_stale_ = false;
 }
 
 bool Study::update() {
@@ -113,14 +99,12 @@ bool Study::update() {
     try {
         if (std::exchange(result_is_stale_, false))
             compute();
-        else if (fault.empty() && (timing_is_stale_ || live_timing))
-            time_a_run();
+        else if (fault.empty() && (std::exchange(timing_is_stale_, false) || live_timing))
+            timing_ = estimate(*result_->pair, TimingDetail::passes).timing.value();
     } catch (const Error& error) {
         fault = error.what();
         playing = false;
     }
-    for (Timing& tree : device_.collect_timings())
-        timing_ = std::move(tree);
     return fault.empty() && (playing || live_timing || timing_is_stale_);
 }
 
@@ -156,7 +140,7 @@ std::string Study::command_line() const {
     const PairFiles& files = result_->pair->files;
     std::vector<std::string> words{is_flow() ? "flow" : "stereo", files.first, files.second, "-o", output};
     std::ranges::copy(flags_of(result_->options), std::back_inserter(words));
-    if (core_only_)
+    if (job_.core_only)
         words.emplace_back("--core-only");
     std::string line = "parallax";
     for (const std::string& word : words)
@@ -168,18 +152,20 @@ std::string Study::unused_output() const {
     return is_flow() ? unused_name("flow", ".flo") : unused_name("disparity", ".pfm");
 }
 
-void Study::check_output(const std::string& path, io::Content content) const {
-    for (const PairFiles& files : pairs_)
-        check_files(
-            Arguments(
-                {{"A", files.first}, {"B", files.second}, {"--truth", files.truth}, {"--output", path}}),
-            {"A", "B", "--truth"}, {{"--output", content}});
+void Study::check_output(const Output& file) const {
+    std::vector<File> inputs;
+    for (const PairFiles& files : job_.pairs)
+        inputs.insert(inputs.end(), {{"A", files.first}, {"B", files.second}, {"--truth", files.truth}});
+    if (!file)
+        refuse("the file has no name");
+    check_files(inputs, {file});
 }
 
 void Study::save_options() {
     try {
-        const std::string path = options_file_.empty() ? unused_name("options", ".json") : options_file_;
-        check_output(path, io::Content::text);
+        const std::string path =
+            job_.options_file.empty() ? unused_name("options", ".json") : job_.options_file;
+        check_output({{"--save-options", path}, io::Content::text, nullptr});
         write_options(path, result_->options);
         notice = "Saved " + path;
         std::cout << notice << std::endl;
@@ -191,8 +177,10 @@ void Study::save_options() {
 
 void Study::save() {
     try {
-        check_output(output, is_flow() ? io::Content::flow : io::Content::disparity);
-        save_data(Arguments({{"--output", output}}), "--output", result_->host_values, {});
+        const Output file{
+            {"--output", output}, is_flow() ? io::Content::flow : io::Content::disparity, nullptr};
+        check_output(file);
+        tools::save(file, result_->host_values, {});
         std::cout << command_line() << std::endl;
         notice = "Saved " + output;
         if (output == suggested_output_)

@@ -12,20 +12,30 @@ namespace parallax::tools {
 enum class Layer { first, second, result, confidence, warped, error };
 inline constexpr std::array layer_names{"first", "second", "result", "confidence", "warped", "error"};
 
+struct ViewerJob {
+    PairList pairs;
+    /// Their type says whether it is flow or stereo.
+    AnyOptions options;
+    std::optional<float> truth_scale;
+    bool core_only = false;
+    /// Each is empty for a new name at each save.
+    std::string output, options_file;
+};
+
 class Study {
 public:
-    enum class Kind { flow, stereo };
-
     /// Computes the first result, and throws if it cannot.
-    Study(Kind kind, PairList pairs, const Arguments& arguments);
+    explicit Study(ViewerJob job);
 
-    bool is_flow() const { return kind_ == Kind::flow; }
+    bool is_flow() const { return std::holds_alternative<FlowOptions>(job_.options); }
     /// The last that succeeded.
     const Result& result() const { return *result_; }
     const Timing& timing() const { return timing_; }
+    /// The window's, which only draws.
     Device& device() { return device_; }
+    const Engine& engine() const { return engine_; }
 
-    int pair_count() const { return static_cast<int>(pairs_.size()); }
+    int pair_count() const { return static_cast<int>(job_.pairs.size()); }
     int pair_index() const { return wanted_pair_; }
     /// Clamps the index.
     void go_to_pair(int index);
@@ -58,24 +68,17 @@ public:
     std::string notice;
 
 private:
-    void estimate(Result& result);
+    /// An automatic range becomes the one that was found.
+    Results estimate(const Pair& pair, TimingDetail detail);
     void compute();
-    void check_output(const std::string& path, io::Content content) const;
-    void time_a_run();
+    void check_output(const Output& file) const;
     std::string unused_output() const;
 
-    Kind kind_;
-    PairList pairs_;
-    std::optional<float> truth_scale_;
-    bool core_only_;
+    ViewerJob job_;
+    Engine engine_;
     Device device_;
     Painter painter_{device_};
-    FlowPipeline flow_{device_};
-    StereoPipeline stereo_{device_};
-    AnyOptions options_;
     std::vector<Control> controls_;
-    /// Empty for a new name at each save.
-    std::string options_file_;
     std::unique_ptr<Result> result_;
     Timing timing_;
     /// The output as long as the user has named none.

@@ -34,8 +34,7 @@ void pane(const char* name, ImVec2 corner, ImVec2 size, Fill fill) {
 
 } // namespace
 
-Viewer::Viewer(Study::Kind kind, PairList pairs, const Arguments& arguments)
-    : window_("parallax-view"), study_(kind, std::move(pairs), arguments), legend_(study_.device()) {}
+Viewer::Viewer(ViewerJob job) : window_("parallax-view"), study_(std::move(job)), legend_(study_.device()) {}
 
 void Viewer::run() {
     for (int frames_left = frames_to_settle; !quit_; --frames_left) {

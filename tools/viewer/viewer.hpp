@@ -9,7 +9,7 @@ namespace parallax::tools {
 
 class Viewer {
 public:
-    Viewer(Study::Kind kind, PairList pairs, const Arguments& arguments);
+    explicit Viewer(ViewerJob job);
 
     /// Until the user quits.
     void run();

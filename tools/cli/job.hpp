@@ -1,0 +1,55 @@
+// What the commands that use the engine have in common, and running one on a single pair.
+#pragma once
+
+#include "cli/files.hpp"
+
+namespace parallax::tools {
+
+/// --device and --core-only.
+FlagGroup device_flags();
+EngineOptions chosen_device(const Arguments& arguments);
+/// --timing and --timing-json.
+FlagGroup timing_flags();
+
+struct Job {
+    /// Leaves out the files that were not given.
+    Job(const Arguments& arguments, std::vector<File> pictures_or_clips, std::vector<Output> results);
+
+    /// Whether the output with this flag was asked for.
+    bool writes(std::string_view flag) const;
+    /// Refuses a job that has none of these outputs, and so would write no result.
+    void require_any_of(const std::vector<std::string>& flags) const;
+    /// As `check_files`, with the job's inputs and its outputs of text.
+    void check(std::vector<Output> files) const;
+
+    /// Checks the files, and opens the engine on another thread while `load` reads the inputs, since each
+    /// takes a tenth of a second or more.
+    Engine start(const std::function<void()>& load) const;
+    /// Calls `compute`, prints its findings and saves its results. For timing it calls it again, when nothing
+    /// is left to compile or allocate.
+    void run(const std::function<Results(TimingDetail)>& compute) const;
+
+    template <class Options>
+    void save_options(const Options& options) const {
+        if (saved_options)
+            io::write_options(saved_options.path, options);
+    }
+
+    std::vector<File> sources;
+    /// Such as saved options and calibrations.
+    std::vector<File> other_inputs;
+    std::vector<Output> outputs;
+    Encoding encoding;
+    EngineOptions device;
+    bool print_timing;
+    File timing_json, saved_options;
+};
+
+/// Warns of a software renderer that was not asked for.
+Engine open_engine(const EngineOptions& options);
+
+double median(std::vector<double> values);
+/// Node by node, of trees of one shape.
+Timing median(const std::vector<Timing>& trees);
+
+} // namespace parallax::tools
