@@ -1,7 +1,10 @@
 // One level of the sparse match that tells whether a pair's rows line up. A workgroup follows one corner down
 // the pyramids; its invocations share out the places to try.
 // variant: RADIUS=4
-layout(local_size_x = 256) in;
+#include "gpu/unroll.glsl"
+
+const int group_size = 128;
+layout(local_size_x = group_size) in;
 
 // The left picture's level, then the right one's.
 uniform sampler2DArray pictures;
@@ -9,7 +12,7 @@ uniform ivec2 size;
 uniform bool coarsest, finest;
 // How far the coarsest level searches.
 uniform ivec2 reach;
-uniform float least_correlation;
+uniform float least_correlation, least_curvature, other_row_handicap;
 
 struct Track {
     ivec2 point, shift;
@@ -21,6 +24,8 @@ layout(std430) writeonly buffer RowShifts { float row_shifts[]; };
 
 const uint nowhere = ~0u;
 shared uint best_score, best_place;
+// The scores of three places in the row above the match, and of three below.
+shared float beside[6];
 
 float brightness(ivec2 position, int layer) {
     return texelFetch(pictures, ivec3(position, layer), 0).r;
@@ -75,9 +80,11 @@ float find_best(bool has_point, ivec2 point, ivec2 low, ivec2 extent, ivec2 fall
     barrier();
     float own_score = 0.0;
     uint own_place = nowhere;
-    for (int place = int(gl_LocalInvocationIndex); place < extent.x * extent.y; place += int(gl_WorkGroupSize.x)) {
+    for (int place = int(gl_LocalInvocationIndex); place < extent.x * extent.y; place += group_size * rolled_step()) {
         ivec2 at = low + ivec2(place % extent.x, place / extent.x);
         float score = has_point ? likeness(point, at) : cornerness(at);
+        if (has_point && coarsest && abs(at.y - point.y) > 1)
+            score -= other_row_handicap;
         if (score > own_score) {
             own_score = score;
             own_place = uint(place);
@@ -109,14 +116,16 @@ void main() {
     lost = score < 1.0 + least_correlation;
     if (gl_LocalInvocationIndex == 0u)
         tracks[index] = Track(point, match - point, lost);
-    if (!finest)
+    int place = int(gl_LocalInvocationIndex);
+    if (finest && !lost && place < 6)
+        beside[place] = likeness(point, match + ivec2(place % 3 - 1, place / 3 * 2 - 1));
+    barrier();
+    if (!finest || place != 0)
         return;
 
-    vec2 beside;
-    for (int side = 0; side < 2; ++side)
-        beside[side] = find_best(true, point, match + ivec2(-1, 2 * side - 1), ivec2(3, 1), match, around);
-    float vertex = (beside.y - beside.x) / (2.0 * (2.0 * score - beside.x - beside.y));
-    if (gl_LocalInvocationIndex == 0u)
-        row_shifts[index] = lost || max(beside.x, beside.y) >= score ? uintBitsToFloat(0x7f800000u)
-                                                                     : float(match.y - point.y) + vertex;
+    float above = max(max(beside[0], beside[1]), beside[2]), below = max(max(beside[3], beside[4]), beside[5]);
+    float peak = score + (coarsest && abs(match.y - point.y) > 1 ? other_row_handicap : 0.0);
+    float curvature = 2.0 * peak - above - below;
+    bool is_sharp = !lost && max(above, below) < peak && curvature >= least_curvature;
+    row_shifts[index] = is_sharp ? float(match.y - point.y) + (below - above) / (2.0 * curvature) : uintBitsToFloat(0x7f800000u);
 }

@@ -58,17 +58,21 @@ float load_sample(int channel, ivec2 position) {
 }
 
 #if YUV
+// A store may round either way.
+vec3 to_level(vec3 colour) {
+    return round(colour * largest_integer) / largest_integer;
+}
+
 vec3 load_colour(ivec2 position) {
     float luma = (load_sample(0, position) - black) / luma_range;
     if (CHANNELS == 1)
-        return vec3(luma);
+        return to_level(vec3(luma));
     // Chroma is repeated, so that a frame whose chroma is averaged again on the way out is unchanged.
     ivec2 shared_position = (position + ivec2(cropped_columns, 0)) / subsampling;
     float blue = (load_sample(1, shared_position) - neutral) * (2.0 * (1.0 - blue_weight) / chroma_range);
     float red = (load_sample(2, shared_position) - neutral) * (2.0 * (1.0 - red_weight) / chroma_range);
     float green = -(red * red_weight + blue * blue_weight) / (1.0 - red_weight - blue_weight);
-    // Rounded here, because a store may round either way.
-    return round((luma + vec3(red, green, blue)) * largest_integer) / largest_integer;
+    return to_level(luma + vec3(red, green, blue));
 }
 #else
 vec3 load_colour(ivec2 position) {

@@ -101,11 +101,13 @@ struct Match {
     float score = -1;
 };
 
-Match search(const Plane& left, glm::ivec2 point, const Plane& right, glm::ivec2 around, glm::ivec2 reach) {
+Match search(const Plane& left, glm::ivec2 point, const Plane& right, glm::ivec2 around, glm::ivec2 reach,
+             float other_row_handicap = 0) {
     Match best{around};
     for (int y = around.y - reach.y; y <= around.y + reach.y; ++y)
         for (int x = around.x - reach.x; x <= around.x + reach.x; ++x)
-            if (const float score = correlation(left, point, right, point + glm::ivec2(x, y));
+            if (const float score = correlation(left, point, right, point + glm::ivec2(x, y)) -
+                                    (std::abs(y) > 1 ? other_row_handicap : 0);
                 score > best.score)
                 best = {{x, y}, score};
     return best;
@@ -114,7 +116,8 @@ Match search(const Plane& left, glm::ivec2 point, const Plane& right, glm::ivec2
 /// Follows a point of the coarsest level down the pyramids. It must match well at every level.
 std::optional<float> vertical_shift(const std::vector<Plane>& left, const std::vector<Plane>& right,
                                     glm::ivec2 point) {
-    Match match = search(left.back(), point, right.back(), {0, 0}, camera::match_reach(left.back().size));
+    Match match = search(left.back(), point, right.back(), {0, 0}, camera::match_reach(left.back().size),
+                         camera::other_row_handicap);
     for (std::size_t level = left.size() - 1; level-- > 0 && match.score >= least_correlation;) {
         point = best_corner(left[level], 2 * point - 2, 2 * point + 4).value_or(2 * point);
         match = search(left[level], point, right[level], 2 * match.shift, {2, 2});
@@ -125,10 +128,12 @@ std::optional<float> vertical_shift(const std::vector<Plane>& left, const std::v
         return search(left[0], point, right[0], match.shift + glm::ivec2(0, row), {1, 0}).score;
     };
     const float above = score(-1);
+    const float peak = score(0);
     const float below = score(1);
-    if (std::max(above, below) >= match.score)
+    const float curvature = 2 * peak - above - below;
+    if (std::max(above, below) >= peak || curvature < camera::least_curvature)
         return std::nullopt;
-    return static_cast<float>(match.shift.y) + (below - above) / (2 * (2 * match.score - above - below));
+    return static_cast<float>(match.shift.y) + (below - above) / (2 * curvature);
 }
 
 } // namespace

@@ -25,7 +25,9 @@ void match_rows(gpu::Dispatcher& gpu, const imaging::Input& left, const imaging:
                          {"coarsest", level == coarsest},
                          {"finest", level == 0},
                          {"reach", match_reach(size_of(coarsest))},
-                         {"least_correlation", least_correlation}},
+                         {"least_correlation", least_correlation},
+                         {"least_curvature", least_curvature},
+                         {"other_row_handicap", other_row_handicap}},
             .extent = match_cells,
             .tile = {1, 1},
         });

@@ -14,6 +14,11 @@ namespace parallax::camera {
 /// Of the windows that are correlated.
 inline constexpr int match_radius = 4;
 inline constexpr float least_correlation = 0.85F;
+/// Of the correlation across rows. A window on an upright edge or slat has less, and matches any row.
+inline constexpr float least_curvature = 0.01F;
+/// In a repeating pattern many rows match, so at the coarsest level one far from the corner's own must
+/// correlate better by this much.
+inline constexpr float other_row_handicap = 0.04F;
 /// One corner of each is followed.
 inline constexpr Size match_cells{16, 12};
 inline constexpr int widest_coarsest_level = 200;

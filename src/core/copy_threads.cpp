@@ -1,7 +1,8 @@
 #include "core/copy_threads.hpp"
 
+#include "core/spin.hpp"
+
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 
 namespace parallax {
@@ -13,8 +14,6 @@ constexpr std::size_t least_shared_bytes = std::size_t{1} << 20;
 constexpr std::size_t run_bytes = std::size_t{128} << 10;
 // More only compete for the memory bus.
 constexpr unsigned most_threads = 8;
-// Frames come in pairs, so a helper stays awake for this long after a copy.
-constexpr std::chrono::microseconds linger{100};
 
 } // namespace
 
@@ -23,7 +22,6 @@ struct CopyThreads::Work {
     std::size_t rows;
     std::size_t run;
     std::atomic<std::size_t> next = 0;
-    std::atomic<int> helpers = 0;
 
     void take_runs() {
         for (std::size_t first = next.fetch_add(run); first < rows; first = next.fetch_add(run))
@@ -32,12 +30,9 @@ struct CopyThreads::Work {
 };
 
 CopyThreads::~CopyThreads() {
-    {
-        const std::lock_guard lock(mutex_);
-        stopping_ = true;
-        ++generation_;
-    }
-    changed_.notify_all();
+    stopping_ = true;
+    ++generation_;
+    generation_.notify_all();
     for (std::thread& helper : helpers_)
         helper.join();
 }
@@ -48,18 +43,12 @@ void CopyThreads::for_rows(std::size_t rows, std::size_t row_bytes, const Rows& 
         return copy_rows(0, rows);
     start_helpers();
     Work work{copy_rows, rows, std::max<std::size_t>(run_bytes / row_bytes, 1)};
-    {
-        const std::lock_guard lock(mutex_);
-        work_ = &work;
-        ++generation_;
-    }
-    changed_.notify_all();
+    work_ = &work;
+    ++generation_;
+    generation_.notify_all();
     work.take_runs();
-    {
-        const std::lock_guard lock(mutex_);
-        work_ = nullptr;
-    }
-    while (work.helpers > 0)
+    work_ = nullptr;
+    while (busy_ > 0)
         std::this_thread::yield();
 }
 
@@ -79,20 +68,15 @@ void CopyThreads::start_helpers() try {
 
 void CopyThreads::help() {
     for (unsigned seen = 0;;) {
-        const auto end = std::chrono::steady_clock::now() + linger;
-        while (generation_ == seen && std::chrono::steady_clock::now() < end)
-            std::this_thread::yield();
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return generation_ != seen; });
+        if (!spin_until([&] { return generation_ != seen; }))
+            generation_.wait(seen);
         seen = generation_;
         if (stopping_)
             return;
-        if (Work* const work = work_) {
-            ++work->helpers;
-            lock.unlock();
+        ++busy_;
+        if (Work* const work = work_)
             work->take_runs();
-            --work->helpers;
-        }
+        --busy_;
     }
 }
 

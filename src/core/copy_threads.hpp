@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <functional>
 #include <mutex>
@@ -36,12 +35,13 @@ private:
     std::mutex turn_;
     std::vector<std::thread> helpers_;
 
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    Work* work_ = nullptr;
-    /// Counts the changes of the other two.
+    // No lock guards these: helpers that met at one would put each other to sleep.
+    std::atomic<Work*> work_ = nullptr;
+    std::atomic<bool> stopping_ = false;
+    /// Counts the changes of those two.
     std::atomic<unsigned> generation_ = 0;
-    bool stopping_ = false;
+    /// The helpers that may be looking at the work.
+    std::atomic<int> busy_ = 0;
 };
 
 } // namespace parallax

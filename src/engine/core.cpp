@@ -1,6 +1,7 @@
 #include "engine/core.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/spin.hpp"
 #include "gpu/context.hpp"
 #include "os/fork.hpp"
 
@@ -76,6 +77,7 @@ Core::Core(const EngineOptions& chosen) : options(validated(chosen)), thread(opt
 void Core::wait(const Ticket& ticket) const {
     if (!ticket.done.valid())
         return;
+    spin_until_ready(ticket.done);
     // The time runs on from one wait to the next, so that a long batch of short pairs can be interrupted too.
     thread_local auto next_interruption = std::chrono::steady_clock::time_point();
     do {

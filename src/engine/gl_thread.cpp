@@ -1,5 +1,7 @@
 #include "engine/gl_thread.hpp"
 
+#include "core/spin.hpp"
+
 #include "os/fork.hpp"
 
 namespace parallax::engine {
@@ -65,7 +67,8 @@ void GlThread::queue(std::list<QueuedJob>& jobs) {
         const std::lock_guard lock(mutex_);
         jobs_.splice(jobs_.end(), jobs);
     }
-    posted_.notify_one();
+    has_mail_ = true;
+    has_mail_.notify_one();
 }
 
 void GlThread::call(const std::function<void()>& task) {
@@ -81,6 +84,7 @@ void GlThread::call(const std::function<void()>& task) {
         }
         done->set_value();
     });
+    spin_until_ready(outcome);
     outcome.wait();
     if (failure)
         std::rethrow_exception(failure);
@@ -91,7 +95,8 @@ void GlThread::post(std::function<void()> task) {
         const std::lock_guard lock(mutex_);
         tasks_.push_back(std::move(task));
     }
-    posted_.notify_one();
+    has_mail_ = true;
+    has_mail_.notify_one();
 }
 
 void GlThread::dispose(std::function<void()> destroy) {
@@ -106,9 +111,10 @@ void GlThread::dispose(std::function<void()> destroy) {
 void GlThread::serve() {
     std::vector<std::function<void()>> tasks;
     while (!stopping_ || !scheduler_.is_idle()) {
-        {
-            std::unique_lock lock(mutex_);
-            posted_.wait(lock, [&] { return !tasks_.empty() || !jobs_.empty() || !scheduler_.is_idle(); });
+        if (scheduler_.is_idle() && !spin_until([&] { return has_mail_.load(); }))
+            has_mail_.wait(false);
+        if (has_mail_.exchange(false)) {
+            const std::lock_guard lock(mutex_);
             tasks.swap(tasks_);
             scheduler_.adopt(jobs_);
         }

@@ -8,7 +8,7 @@
 
 #include <parallax/engine.hpp>
 
-#include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace parallax::engine {
@@ -63,7 +63,7 @@ private:
     Scheduler scheduler_;
 
     std::mutex mutex_;
-    std::condition_variable posted_;
+    std::atomic<bool> has_mail_ = false;
     std::vector<std::function<void()>> tasks_;
     std::list<QueuedJob> jobs_;
     bool stopping_ = false;

@@ -13,15 +13,21 @@ gpu::TextureLease video::detect_cut(gpu::Dispatcher& gpu, const imaging::Input& 
                                     const imaging::Input& second, const gl::TextureRef& flow) {
     // A window spans about a twentieth of the picture, and at least three patches.
     const int spacing = std::max(3, static_cast<int>(std::sqrt(first.size.area()) / 150));
-    gpu::TextureLease verdict = gpu.texture(GL_R32F, {1, 1});
-    gpu.dispatch({.label = "cut",
-                  .shader = "video/cut.comp",
+    // One for each invocation of cut.comp.
+    const gpu::TextureLease votes = gpu.texture(GL_RGBA8, {32, 32});
+    gpu.dispatch({.label = "cut votes",
+                  .shader = "video/cut_votes.comp",
                   .resources = {gpu::reads("first", first), gpu::reads("second", second),
-                                gpu::reads("flow", flow), gpu::writes("verdict", verdict)},
+                                gpu::reads("flow", flow), gpu::writes("votes", votes)},
                   .uniforms = {{"first_encoding", first.encoding},
                                {"second_encoding", second.encoding},
                                {"size", first.size},
                                {"spacing", spacing}},
+                  .extent = votes.size});
+    gpu::TextureLease verdict = gpu.texture(GL_R32F, {1, 1});
+    gpu.dispatch({.label = "cut",
+                  .shader = "video/cut.comp",
+                  .resources = {gpu::reads("votes", votes), gpu::writes("verdict", verdict)},
                   .extent = 1});
     return verdict;
 }

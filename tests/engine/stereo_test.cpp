@@ -161,6 +161,25 @@ TEST_CASE("a map is refined as the pipeline does it, and a sparse one keeps its 
     CHECK_THROWS_WITH(shared_engine().refine(map, view_of(left)), mentions("no known pixel"));
 }
 
+TEST_CASE("slats and checkerboards do not pass for rows that are apart") {
+    const Size large{321, 203};
+    const bool checkered = GENERATE(false, true);
+    std::minstd_rand generator;
+    const auto pattern = [&](int shift) {
+        return painted(large, [&](int x, int y) {
+            const double wave = std::sin((x + shift) * 0.4) * (checkered ? std::sin(y * 0.4) : 1);
+            return 0.5 + 0.3 * std::tanh(3 * wave) + static_cast<double>(generator() % 100) / 4000;
+        });
+    };
+    const Image left = pattern(0);
+    const Image right = pattern(6);
+    const StereoResult result =
+        stereo_of(left, right, StereoOptions(), {.disparity = false, .pictures = true});
+    CHECK(!finding(result, Code::unrectified));
+    const RowAlignment on_cpu = measure_row_alignment(left, right);
+    CHECK((checkered ? on_cpu.error < 0.2 : on_cpu.matches < 20));
+}
+
 TEST_CASE("a rig rectifies, and gives the depth and points of the CPU's functions") {
     const StereoCameras cameras = offset_cameras();
     const Image left = view_at(0);
