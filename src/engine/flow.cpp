@@ -28,58 +28,60 @@ struct FlowTask {
     std::shared_ptr<Frame> initial;
 };
 
+/// Returns the cut's verdict, for a stream.
+std::optional<Readback> estimate(FlowLane& lane, const FlowTask& task, Order<FlowResult>& order) {
+    FlowResult& result = order.result;
+    const auto [first_range, second_range] = task.frames.ranges(lane, result);
+    const imaging::Input first = task.frames.first->stretched(first_range).input();
+    const imaging::Input second = task.frames.second->stretched(second_range).input();
+    if (!lane.pipeline)
+        lane.pipeline.emplace(lane.gpu.device, task.options);
+    FlowPipeline& pipeline = *lane.pipeline;
+    pipeline.set_options(task.options);
+
+    const auto flow = lane.texture(GL_RG32F, first.size);
+    const auto backward = task.outputs.backward ? lane.texture(GL_RG32F, first.size) : gpu::TextureLease();
+    const auto confidence = task.outputs.confidence ? lane.texture(GL_R32F, first.size) : gpu::TextureLease();
+    const FlowTargets targets{{flow.id}, {backward.id}, {confidence.id}};
+    if (lane.is_stream) {
+        const std::optional<FrameKey> newest = std::exchange(lane.newest, std::nullopt);
+        const FrameKey first_key = task.frames.first->key(first_range);
+        if (newest != first_key) {
+            pipeline.restart();
+            pipeline.push({first.id}, targets);
+        }
+        const TextureView guess{newest && newest->id == first_key.id ? lane.guess.id : 0};
+        result.timing = lane.time(task.outputs.timing, [&] { pipeline.push({second.id}, targets, guess); });
+    } else {
+        const TextureView guess{task.initial ? task.initial->picture().texture.id : 0};
+        result.timing =
+            lane.time(task.outputs.timing, [&] { pipeline.run({first.id}, {second.id}, targets, guess); });
+    }
+
+    gpu::Dispatcher gpu = lane.start_run();
+    order.fill(gpu, result.flow, flow);
+    order.fill(gpu, result.backward, backward);
+    order.fill(gpu, result.confidence, confidence);
+    if (!lane.is_stream)
+        return std::nullopt;
+    // With no barrier before it, this runs while the results cross the bus.
+    const gpu::TextureLease verdict = video::detect_cut(gpu, first, second, flow);
+    if (task.warm_start)
+        lane.guess = video::carry_flow(gpu, flow, verdict);
+    lane.newest = task.frames.second->key(second_range);
+    return lane.read_back(gpu, order, verdict);
+}
+
 Job find_flow(std::shared_ptr<FlowLane> lane, FlowTask task, Order<FlowResult>& order) {
     co_yield fence_if(task.frames.request_ranges(order));
 
-    FlowResult& result = order.result;
-    const auto [first_range, second_range] = task.frames.ranges(*lane, result);
-    const imaging::Input first = task.frames.first->stretched(first_range).input();
-    const imaging::Input second = task.frames.second->stretched(second_range).input();
-    if (!lane->pipeline)
-        lane->pipeline.emplace(lane->gpu.device, task.options);
-    FlowPipeline& pipeline = *lane->pipeline;
-    pipeline.set_options(task.options);
-
-    std::optional<Readback> is_cut;
-    {
-        const auto flow = lane->texture(GL_RG32F, first.size);
-        const auto backward =
-            task.outputs.backward ? lane->texture(GL_RG32F, first.size) : gpu::TextureLease();
-        const auto confidence =
-            task.outputs.confidence ? lane->texture(GL_R32F, first.size) : gpu::TextureLease();
-        const FlowTargets targets{{flow.id}, {backward.id}, {confidence.id}};
-        if (lane->is_stream) {
-            const std::optional<FrameKey> newest = std::exchange(lane->newest, std::nullopt);
-            const FrameKey first_key = task.frames.first->key(first_range);
-            if (newest != first_key) {
-                pipeline.restart();
-                pipeline.push({first.id}, targets);
-            }
-            const TextureView guess{newest && newest->id == first_key.id ? lane->guess.id : 0};
-            result.timing =
-                lane->time(task.outputs.timing, [&] { pipeline.push({second.id}, targets, guess); });
-
-            gpu::Dispatcher gpu = lane->start_run();
-            const gpu::TextureLease verdict = video::detect_cut(gpu, first, second, flow);
-            if (task.warm_start)
-                lane->guess = video::carry_flow(gpu, flow, verdict);
-            is_cut = lane->read_back(gpu, order, verdict);
-            lane->newest = task.frames.second->key(second_range);
-        } else {
-            const TextureView guess{task.initial ? task.initial->picture().texture.id : 0};
-            result.timing = lane->time(task.outputs.timing,
-                                       [&] { pipeline.run({first.id}, {second.id}, targets, guess); });
-        }
-        gpu::Dispatcher gpu = lane->start_run();
-        order.fill(gpu, result.flow, flow);
-        order.fill(gpu, result.backward, backward);
-        order.fill(gpu, result.confidence, confidence);
-    }
+    const std::optional<Readback> is_cut = estimate(*lane, task, order);
     task.frames = {};
+    order.last_fence.emplace();
     co_yield fence_if(is_cut.has_value());
 
     if (is_cut && is_cut->values[0] > 0)
-        result.findings.push_back(cut_finding());
+        order.result.findings.push_back(cut_finding());
 }
 
 Claim<FlowResult> order_flow(Submission& submission, const std::shared_ptr<FlowLane>& lane, FlowTask task,

@@ -120,6 +120,7 @@ Job render_between(std::shared_ptr<InterpolationLane> lane, InterpolationTask ta
         if (!keeps_range && format <= SampleFormat::u16 && each.frame->range &&
             each.range != imaging::nominal_range(each.frame->format))
             at_risk.emplace_back(each).frame->request_exposure(order);
+    order.last_fence.emplace();
     co_yield fence_if(true);
 
     if (is_cut.values[0] > 0)

@@ -70,6 +70,9 @@ struct Ticket {
     std::optional<Error> failure;
     /// Mapped memory that the GPU uses for the job. It is held until the GPU is done, however the job ends.
     std::vector<gpu::Staging::Lease> blocks;
+    /// After the job's last command. A job that yields after that sets it first; otherwise it is set when the
+    /// job ends, which by then would be behind the work of later frames.
+    Pause last_fence;
 };
 
 } // namespace parallax::engine

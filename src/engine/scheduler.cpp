@@ -74,6 +74,8 @@ bool Scheduler::run(Position job) {
             ++job->steps_taken;
             attempt(*job, [&] {
                 job->pause = job->job.step();
+                // The GPU starts on this step while the next is being issued.
+                glFlush();
                 require_no_gl_error();
             });
         } else {
@@ -81,7 +83,8 @@ bool Scheduler::run(Position job) {
         }
         has_progressed_ = true;
         if (!job->job)
-            job->pause.emplace();
+            job->pause = job->ticket->last_fence ? std::exchange(job->ticket->last_fence, std::nullopt)
+                                                 : fence_if(true);
     }
 }
 
@@ -95,6 +98,7 @@ void Scheduler::advance() {
         // The caller is told last, so that this thread holds nothing of what the caller goes on to build.
         std::promise<void> done = std::move(job->done);
         job->ticket->blocks.clear();
+        job->ticket->last_fence.reset();
         job = jobs_.erase(job);
         done.set_value();
         has_progressed_ = true;

@@ -197,6 +197,7 @@ Job match_pair(std::shared_ptr<StereoLane> lane, StereoTask task, Order<StereoRe
         order.fill(gpu, result.left, pair.left);
         order.fill(gpu, result.right, pair.right);
     }
+    order.last_fence.emplace();
     co_yield std::move(checked);
 
     if (!judges)
