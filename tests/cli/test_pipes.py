@@ -81,6 +81,17 @@ class PipeTest(ClipTest):
         process.terminate()
         self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
 
+    def test_a_closed_stream_does_not_spill_into_a_file(self):
+        def run_closed(*flags):
+            process = self.start("flow", "in", *FAST, *flags, preexec_fn=lambda: os.closerange(1, 3))
+            return process.wait(PATIENCE)
+
+        self.assertEqual(run_closed("--picture", "a.y4m", "-o", "-"), 1)
+        self.assertFalse(Path("a.y4m").exists())
+        self.assertEqual(run_closed("--picture", "a.y4m", "--timing"), 0)
+        self.succeeds("flow", "in", *FAST, "--picture", "b.y4m")
+        self.assertEqual(Path("a.y4m").read_bytes(), Path("b.y4m").read_bytes())
+
     def test_refusals(self):
         for flag in ("--backward", "--picture"):
             self.refuses("flow", "in", "-o", "-", flag, "-", saying=["standard output", "only one"])

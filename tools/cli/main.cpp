@@ -3,6 +3,9 @@
 #include "cli/report.hpp"
 #include "common/text.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <iostream>
 
@@ -10,6 +13,10 @@ int main(int argc, char** argv) {
     using namespace parallax::tools;
     // A limit on file size is then a failed write, which cleans up after itself.
     std::signal(SIGXFSZ, SIG_IGN);
+    // Otherwise a file would take a closed stream's number, and get what is written to that stream.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
     try {
         parse_and_run({flow_command(), stereo_command(), refine_command(), rectify_command(),
                        interpolate_command(), eval_command(), convert_command(), bench_flow_command(),
