@@ -25,14 +25,16 @@ class Job {
 public:
     struct promise_type { // NOLINT(readability-identifier-naming): the language chooses the name.
         Job get_return_object() { return Job(*this); }
-        static std::suspend_always initial_suspend() { return {}; }
-        static std::suspend_always final_suspend() noexcept { return {}; }
+        // NOLINTBEGIN(readability-convert-member-functions-to-static): they are called on the promise.
+        std::suspend_always initial_suspend() { return {}; }
+        std::suspend_always final_suspend() noexcept { return {}; }
+        [[noreturn]] void unhandled_exception() { throw; }
+        // NOLINTEND(readability-convert-member-functions-to-static)
         std::suspend_always yield_value(Pause yielded) {
             pause = std::move(yielded);
             return {};
         }
         void return_void() {}
-        [[noreturn]] static void unhandled_exception() { throw; }
 
         Pause pause;
     };

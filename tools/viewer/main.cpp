@@ -13,8 +13,8 @@ FlagGroup viewer_flags() {
 }
 
 template <class Options>
-void view(const Arguments& arguments, PairList pairs) {
-    Viewer({.pairs = std::move(pairs),
+void view(const Arguments& arguments, const PairList& pairs) {
+    Viewer({.pairs = pairs,
             .options = chosen_options<Options>(arguments),
             .truth_scale = chosen_scale(arguments, "--truth-scale"),
             .core_only = arguments.has("--core-only"),
