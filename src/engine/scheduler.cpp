@@ -22,6 +22,13 @@ void require_no_gl_error() {
     fail(Error::Kind::internal, "the driver raised OpenGL error 0x", std::hex, error);
 }
 
+/// A frame from CUDA memory needs none: it holds no mapped memory, and gives no result.
+Pause closing_fence(const QueuedJob& job) {
+    if (job.ticket->last_fence)
+        return std::exchange(job.ticket->last_fence, std::nullopt);
+    return fence_if(job.lane || !job.ticket->blocks.empty());
+}
+
 } // namespace
 
 template <class Action>
@@ -74,8 +81,6 @@ bool Scheduler::run(Position job) {
             ++job->steps_taken;
             attempt(*job, [&] {
                 job->pause = job->job.step();
-                // The GPU starts on this step while the next is being issued.
-                glFlush();
                 require_no_gl_error();
             });
         } else {
@@ -83,8 +88,7 @@ bool Scheduler::run(Position job) {
         }
         has_progressed_ = true;
         if (!job->job)
-            job->pause = job->ticket->last_fence ? std::exchange(job->ticket->last_fence, std::nullopt)
-                                                 : fence_if(true);
+            job->pause = closing_fence(*job);
     }
 }
 

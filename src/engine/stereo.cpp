@@ -188,6 +188,8 @@ Job match_pair(std::shared_ptr<StereoLane> lane, StereoTask task, Order<StereoRe
 
     // What only warns is read while the GPU matches.
     Pause checked = fence_if(judges);
+    // Or the GPU would stand idle until the whole match had been issued.
+    glFlush();
     result.range =
         needs_range ? fitted_range(task.options, survey->summarise(task.options)) : task.options.range;
     if (task.wants_match())
