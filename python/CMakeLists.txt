@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED HINTS ${nanobind_folder})
 
 nanobind_add_module(parallax_python STABLE_ABI NB_SUPPRESS_WARNINGS
-    src/arrays.cpp src/calibration.cpp src/engine.cpp src/files.cpp src/gil.cpp src/module.cpp src/options.cpp)
+    src/arrays.cpp src/calibration.cpp src/engine.cpp src/files.cpp src/interpreter.cpp src/module.cpp src/options.cpp)
 parallax_target_defaults(parallax_python)
 target_link_libraries(parallax_python PRIVATE parallax::headless parallax::io)
 # Another module in the process may hold another release of the library.

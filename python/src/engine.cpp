@@ -1,6 +1,6 @@
 // The engine and its streams. A result is a dict of the arrays that have no destination, and of its report.
 #include "arrays.hpp"
-#include "gil.hpp"
+#include "interpreter.hpp"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -168,6 +168,7 @@ nb::list interpolate(const Engine& engine, const FlowOptions& options, const nb:
 }
 
 nb::list devices() {
+    note_driver_use();
     nb::list all;
     for (const HeadlessDevice& device : without_gil(list_headless_devices))
         all.append(nb::make_tuple(device.index, device.renderer, device.software));
@@ -250,6 +251,7 @@ void bind_engine(nb::module_& core) {
         .def(
             "__init__",
             [](Engine* self, std::optional<int> device, std::optional<int> cuda_device, bool core_only) {
+                note_driver_use();
                 new (self) Engine({.device = device,
                                    .cuda_device = cuda_device,
                                    .core_only = core_only,

@@ -1,6 +1,6 @@
 // Files, colour pictures and scores. Each array is contiguous, in host memory, and (H, W, C).
 #include "arrays.hpp"
-#include "gil.hpp"
+#include "interpreter.hpp"
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>

@@ -1,6 +1,6 @@
 #include "module.hpp"
 
-#include "gil.hpp"
+#include "interpreter.hpp"
 
 #include <parallax/error.hpp>
 #include <parallax/version.hpp>

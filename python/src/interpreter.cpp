@@ -1,12 +1,15 @@
-#include "gil.hpp"
+#include "interpreter.hpp"
 
 #include <atomic>
 #include <chrono>
+#include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
 #include <pthread.h>
+#include <unistd.h>
 
 namespace parallax::python {
 namespace {
@@ -15,6 +18,7 @@ using namespace std::chrono_literals;
 
 unsigned long main_thread = 0;
 std::atomic<int> running_calls = 0;
+std::atomic<pid_t> driver_process = 0;
 std::atomic<bool> exiting = false;
 thread_local PyThreadState* released_state = nullptr;
 
@@ -32,8 +36,23 @@ void take_gil(PyThreadState* state) {
     guard.unwound = false;
 }
 
-/// A daemon thread must be out of the driver before the driver's own exit handlers run.
-void end_running_calls() {
+/// NVIDIA's exit handlers, when run in the child of a fork, hang it or crash its parent. Handlers run last to
+/// first, so this one ends the process before them, as multiprocessing ends its workers.
+void skip_exit_handlers() {
+#ifdef __GLIBC__
+    const auto leave = [](int status, void*) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+    };
+    on_exit(leave, nullptr);
+#endif
+}
+
+/// Runs when the interpreter has ended, and before the exit handlers of C.
+void prepare_exit() {
+    if (driver_process != 0 && driver_process != getpid())
+        return skip_exit_handlers();
+    // A daemon thread must be out of the driver by then.
     exiting = true;
     while (running_calls > 0)
         std::this_thread::sleep_for(1ms);
@@ -44,9 +63,14 @@ void end_running_calls() {
 void watch_the_interpreter() {
     main_thread =
         nb::cast<unsigned long>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
-    Py_AtExit(end_running_calls);
+    Py_AtExit(prepare_exit);
     // A child has only the thread that forked.
     pthread_atfork(nullptr, nullptr, [] { running_calls = released_state ? 1 : 0; });
+}
+
+void note_driver_use() {
+    pid_t none = 0;
+    driver_process.compare_exchange_strong(none, getpid());
 }
 
 WithoutGil::WithoutGil() {

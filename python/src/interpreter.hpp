@@ -8,6 +8,9 @@ namespace parallax::python {
 /// Call it once, on import.
 void watch_the_interpreter();
 
+/// Call it before anything that loads the driver.
+void note_driver_use();
+
 /// Releases the GIL while it lives.
 class WithoutGil {
 public:
