@@ -191,6 +191,10 @@ public:
 
     const DeviceInfo& info() const;
 
+    /// Waits until no engine has work. A driver that is at work when the process exits may crash, so call it
+    /// first if a stream or an interrupted call may have left some, and its engine will not be destroyed.
+    static void finish_all();
+
     /// Mapped memory for a producer to fill: a view that lies within it is not copied on the host. Having
     /// submitted it to a stream, drop it and borrow again, since the GPU reads it later.
     std::shared_ptr<std::byte> borrow(std::size_t bytes) const;

@@ -1,5 +1,7 @@
 #include "interpreter.hpp"
 
+#include <parallax/engine.hpp>
+
 #include <atomic>
 #include <chrono>
 #include <cstdio>
@@ -56,6 +58,7 @@ void prepare_exit() {
     exiting = true;
     while (running_calls > 0)
         std::this_thread::sleep_for(1ms);
+    Engine::finish_all();
 }
 
 } // namespace

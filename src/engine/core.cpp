@@ -141,6 +141,10 @@ const DeviceInfo& Engine::info() const {
     return core_->thread.gpu().device.info();
 }
 
+void Engine::finish_all() {
+    engine::GlThread::wait_for_all();
+}
+
 std::shared_ptr<std::byte> Engine::borrow(std::size_t bytes) const {
     return engine::Core::of(*this)->borrow(bytes);
 }

@@ -7,6 +7,9 @@
 namespace parallax::engine {
 namespace {
 
+/// Those that have work, in the whole process.
+std::atomic<int> busy_threads = 0;
+
 std::unique_ptr<os::WindowlessContext> open_context(const EngineOptions& options) {
     if (!options.cuda_device)
         return os::open_context(options.device.value_or(0), true);
@@ -66,6 +69,7 @@ void GlThread::queue(std::list<QueuedJob>& jobs) {
     {
         const std::lock_guard lock(mutex_);
         jobs_.splice(jobs_.end(), jobs);
+        set_busy(true);
     }
     has_mail_ = true;
     has_mail_.notify_one();
@@ -94,6 +98,7 @@ void GlThread::post(std::function<void()> task) {
     {
         const std::lock_guard lock(mutex_);
         tasks_.push_back(std::move(task));
+        set_busy(true);
     }
     has_mail_ = true;
     has_mail_.notify_one();
@@ -106,6 +111,20 @@ void GlThread::dispose(std::function<void()> destroy) {
         destroy();
     else
         post(std::move(destroy));
+}
+
+void GlThread::set_busy(bool busy) {
+    if (std::exchange(is_busy_, busy) == busy)
+        return;
+    busy_threads += busy ? 1 : -1;
+    busy_threads.notify_all();
+}
+
+void GlThread::wait_for_all() {
+    for (int busy = busy_threads; busy > 0; busy = busy_threads) {
+        os::claim_driver();
+        busy_threads.wait(busy);
+    }
 }
 
 void GlThread::serve() {
@@ -122,6 +141,10 @@ void GlThread::serve() {
             task();
         tasks.clear();
         scheduler_.advance();
+        if (scheduler_.is_idle()) {
+            const std::lock_guard lock(mutex_);
+            set_busy(!stopping_ && !(tasks_.empty() && jobs_.empty()));
+        }
     }
 }
 

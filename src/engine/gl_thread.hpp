@@ -45,6 +45,9 @@ public:
     /// Runs `task` on the thread between the steps of jobs, and waits for it.
     void call(const std::function<void()>& task);
 
+    /// Returns when no engine's thread has work.
+    static void wait_for_all();
+
     /// An object that may come to own GL objects, and so is destroyed on the thread. It must not outlive
     /// this.
     template <class T, class... Arguments>
@@ -56,6 +59,8 @@ public:
 private:
     void post(std::function<void()> task);
     void dispose(std::function<void()> destroy);
+    /// With the mutex held.
+    void set_busy(bool busy);
     void serve();
 
     long process_ = os::process_id();
@@ -66,6 +71,7 @@ private:
     std::atomic<bool> has_mail_ = false;
     std::vector<std::function<void()>> tasks_;
     std::list<QueuedJob> jobs_;
+    bool is_busy_ = false;
     bool stopping_ = false;
 
     std::thread::id id_;

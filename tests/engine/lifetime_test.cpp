@@ -212,6 +212,21 @@ TEST_CASE("the child of a fork gets its own copy of a driver's mapping") {
     munmap(mapping, bytes);
 }
 
+TEST_CASE("finish_all leaves a stream nothing to wait for") {
+    const Clip clip;
+    FlowStream stream(shared_engine(), fast);
+    for (std::size_t index = 0; index < 3; ++index)
+        stream.submit(clip.frame(index));
+    Engine::finish_all();
+    // Its thread is now held up, so an unfinished result would never come.
+    std::vector<Image> flows;
+    on_thread_of(shared_engine(), [&] {
+        while (const std::optional<FlowResult> result = stream.collect())
+            flows.push_back(result->flow.image());
+    });
+    CHECK(flows == std::vector{clip.flow(0), clip.flow(1)});
+}
+
 TEST_CASE("an engine refuses options that make no sense") {
     CHECK_THROWS_WITH(Engine({.frames_in_flight = 0}), mentions("frames_in_flight"));
     CHECK_THROWS_WITH(Engine({.device = 99}), mentions("no device 99"));
