@@ -34,8 +34,9 @@ struct Calibration {
     bool rectification_derived = false;
 };
 
-/// OpenCV's YAML in one or more files, a pair of ROS camera_info files, Middlebury's calib.txt, or either of
-/// KITTI's. Refuses a calibration for another shape of picture. Errors name the line where there is one.
+/// OpenCV's YAML or XML in one or more files, a pair of ROS camera_info or EuRoC sensor.yaml files, a Kalibr
+/// chain, Middlebury's calib.txt, or either of KITTI's. Refuses a calibration for another shape of picture.
+/// Errors name the line where there is one.
 PARALLAX_API Calibration read_calibration(std::span<const std::filesystem::path> files,
                                           const CalibrationRequest& request);
 

@@ -36,6 +36,8 @@ struct Camera {
     Pinhole pinhole;
     LensModel lens = LensModel::rational;
     std::array<double, 12> distortion{};
+    /// The camera matrix's entry between fx and cx.
+    double skew = 0;
 };
 
 /// A real camera, and the ideal one that stands in for it in the rectified pair.
@@ -46,23 +48,34 @@ struct RectifiedCamera {
     Pinhole ideal;
 };
 
+/// Where the second camera is, seen from the first.
+enum class Placement { right, below, above };
+
+/// In a stacked rig, `left` is the first camera and `right` the second. Its rectified pictures are upright,
+/// and their columns line up. A StereoPipeline matches along rows, so only the engine takes such a rig.
 struct PARALLAX_API StereoRig {
     Size raw_size;
     Size rectified_size;
     RectifiedCamera left;
     RectifiedCamera right;
-    /// How far the right camera is to the right of the left one.
+    /// The distance between the cameras.
     double baseline = 1;
+    Placement second = Placement::right;
 
     /// False if the raw pictures are the rectified ones.
     bool needs_rectifying() const;
+    /// Middlebury's doffs: what is added to a disparity to put infinity at 0.
+    double disparity_offset() const;
 };
 
 /// Works out the rectification of cameras in which a point p of the left is at `rotation` p + `translation`
 /// in the right. It keeps the size, puts infinity at disparity 0, and takes the widest view that both cameras
-/// fill, down to half their focal length. Throws unless the right camera is to the right of the left.
+/// fill, down to half their focal length. Throws if the second camera is left of the first, or ahead.
 PARALLAX_API StereoRig make_stereo_rig(const Camera& left, const Camera& right, const Rotation& rotation,
                                        const std::array<double, 3>& translation, Size size);
+
+/// The rig of a pair that is rectified already, with its principal point in the middle.
+PARALLAX_API StereoRig make_ideal_rig(double focal_length, double baseline, Size size);
 
 /// Two floats for each rectified pixel: its position in the raw picture, or `unknown` if behind the camera.
 PARALLAX_API Image rectification_map(const RectifiedCamera& camera, Size rectified_size);
@@ -98,6 +111,7 @@ struct RowAlignment {
 PARALLAX_API RowAlignment measure_row_alignment(const Image& left, const Image& right);
 
 /// z for each pixel of the rectified left picture; `unknown` for holes, and at or beyond infinity.
+/// Refuses a stacked rig, whose depth the engine gives.
 PARALLAX_API Image depth_from_disparity(const Image& disparity, const StereoRig& rig);
 
 struct CloudPoint {

@@ -109,6 +109,10 @@ struct StereoOutputs {
     bool half = false;
     bool planar = false;
     TimingDetail timing = TimingDetail::off;
+    /// Pixels of less confidence are unknown in the disparity, the depth and the points; 0 to 1.
+    float least_confidence = 0;
+    /// Measures how far each pair's rows are apart, and first moves the right picture's to meet the left's.
+    bool align_rows = false;
 };
 
 template <class Map>
@@ -119,6 +123,8 @@ struct StereoMaps {
 struct StereoPair {
     FrameView left, right;
     StereoMaps<Destination> into;
+    /// A picture of the left frame's size. Where it is 0, that frame shows nothing to be matched.
+    std::optional<FrameView> mask;
 };
 
 struct StereoResult : StereoMaps<ResultArray>, Report {

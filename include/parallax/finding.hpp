@@ -33,6 +33,12 @@ struct Finding {
         sparse,
         /// An in-between frame cannot hold the samples above the white that was given: white.
         clipped,
+        /// Of the known depths, those with a confidence under 0.2: share. Of all pixels: unknown.
+        guessed,
+        /// Black margins were found, and left out.
+        margins,
+        /// The rows were aligned, or as a warning could not be: row_error, which they had before.
+        aligned,
     };
 
     Code code = Code::stretched;
@@ -71,6 +77,12 @@ constexpr const char* name_of(Finding::Code code) {
         return "sparse";
     case clipped:
         return "clipped";
+    case guessed:
+        return "guessed";
+    case margins:
+        return "margins";
+    case aligned:
+        return "aligned";
     }
     return "";
 }

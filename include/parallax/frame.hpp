@@ -67,6 +67,8 @@ struct YuvFormat {
     const void* v = nullptr;
     /// By default it is in proportion to the stride of Y.
     std::optional<std::ptrdiff_t> chroma_row_stride;
+    /// As `cropped_columns`.
+    int cropped_rows = 0;
 };
 
 /// Says that memory is a CUDA device's. The engine uses it in order with the work on this stream.
@@ -95,5 +97,7 @@ PARALLAX_API FrameView view_of(const Image& image);
 
 /// The left and the right half. Refuses an odd width.
 PARALLAX_API std::pair<FrameView, FrameView> side_by_side(const FrameView& frame);
+/// The upper and the lower half. Refuses an odd height.
+PARALLAX_API std::pair<FrameView, FrameView> top_bottom(const FrameView& frame);
 
 } // namespace parallax

@@ -40,7 +40,7 @@ private:
 };
 
 /// The cameras are judged by the first pair: only its result has findings about them and about the range, and
-/// it decides whether all are warped. An automatic range follows each pair.
+/// it decides whether all are warped and where their black margins are. An automatic range follows each pair.
 class PARALLAX_API StereoStream {
 public:
     explicit StereoStream(const Engine& engine, const StereoOptions& options = StereoOptions(),

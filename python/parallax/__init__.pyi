@@ -45,6 +45,11 @@ class _Stereo(_StereoKeywords, total=False):
     half: bool
     calibration: Calibration | _Path | Sequence[_Path] | None
     rectified: bool
+    focal: float | None
+    baseline: float | None
+    min_confidence: float
+    align_rows: bool
+    mask: _Shaped | None
 
 class _NoReport(TypedDict, total=False):
     timing: _No

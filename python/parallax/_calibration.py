@@ -46,7 +46,7 @@ def calibration_from(value: object, pictures: Frames) -> _core.Calibration:
 def read_calibration(files: _checks.Path | Sequence[_checks.Path], size: tuple[int, int], *,
                      lens: Lens | None = None,
                      kitti_cameras: Literal["grey", "colour"] | None = None) -> _core.Calibration:
-    """Reads OpenCV's YAML, two ROS camera_info files, or Middlebury's or KITTI's text.
+    """Reads the files of OpenCV, ROS, Kalibr, EuRoC, Middlebury or KITTI.
 
     size: the pictures' (width, height). A calibration for another scale is scaled, with a warning.
     lens: for four coefficients in a file that names no model.
@@ -71,14 +71,14 @@ def numbers(name: str, value: Any, counts: Sequence[int]) -> NDArray[np.float64]
 
 def camera(side: str, matrix: object, distortion: object, fisheye: bool | None) -> _core._Camera:
     fx, skew, cx, below_fx, fy, cy, *last_row = numbers(f"{side}_matrix", matrix, [9]).tolist()
-    if [skew, below_fx, *last_row] != [0, 0, 0, 0, 1]:
-        raise ValueError(f"{side}_matrix must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], without skew")
+    if [below_fx, *last_row] != [0, 0, 0, 1]:
+        raise ValueError(f"{side}_matrix must be [[fx, skew, cx], [0, fy, cy], [0, 0, 1]]")
     given = numbers(f"{side}_distortion", distortion, [4] if fisheye else [4, 5, 8, 12, 14])
     if given.size == 4 and given.any() and fisheye is None:
         raise ValueError(f"{side}_distortion has four numbers, which fit two models; give the lens")
     if given[12:].any():
         raise ValueError(f"{side}_distortion has a tilted sensor, which is not supported")
-    return [fx, fy, cx, cy], bool(fisheye), (given.tolist() + [0.0] * 12)[:12]
+    return [fx, fy, cx, cy, skew], bool(fisheye), (given.tolist() + [0.0] * 12)[:12]
 
 
 def make_calibration(left_matrix: ArrayLike, left_distortion: ArrayLike, right_matrix: ArrayLike,

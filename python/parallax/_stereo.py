@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _checks, _core
 from ._calibration import calibration_from
 from ._estimator import Estimator, Stream, document, stream_arguments
-from ._frames import Frames, Outputs
+from ._frames import SAMPLES, Frames, Outputs
 from ._options import STEREO
 from ._report import Finding, Timing
 
@@ -29,6 +32,12 @@ class StereoResult(Generic[Array]):
     timing: Timing | None = None
 
 
+def bytes_of_mask(mask: object) -> NDArray[np.uint8]:
+    # NumPy 1 calls its booleans bool_.
+    frames = Frames("mask", mask, dtypes=("bool", "bool_", "int32", "int64", *SAMPLES))
+    return np.asarray(frames.on_host()[..., :3].any(axis=2), np.uint8)
+
+
 class Stereo(Estimator[_core.StereoOptions]):
     """Stereo with fixed keywords, which are those of `stereo`: call it on a pair, or stream many."""
 
@@ -38,15 +47,29 @@ class Stereo(Estimator[_core.StereoOptions]):
     def __init__(self, *, confidence: bool = False, depth: bool = False, points: bool = False,
                  pictures: bool = False, half: bool = False,
                  calibration: _core.Calibration | _checks.Path | Sequence[_checks.Path] | None = None,
-                 rectified: bool = False, cloud_confidence: float | None = None, **keywords: Any) -> None:
+                 rectified: bool = False, focal: float | None = None, baseline: float | None = None,
+                 cloud_confidence: float | None = None, min_confidence: float = 0, align_rows: bool = False,
+                 mask: object = None, **keywords: Any) -> None:
         super().__init__({"confidence": confidence, "depth": depth, "points": points, "pictures": pictures},
                          **keywords)
         self._request["half"] = _checks.flag("half", half)
         self._request["rectified"] = _checks.flag("rectified", rectified)
+        self._request["min_confidence"] = _checks.number("min_confidence", min_confidence, 0, 1)
+        self._request["align_rows"] = _checks.flag("align_rows", align_rows)
+        self._mask = None if mask is None else bytes_of_mask(mask)
         self._calibration = calibration
-        for name in ("depth", "points", "rectified"):
-            if self._request[name] and calibration is None:
-                raise ValueError(f"{name} needs a calibration")
+        self._ideal_rig = None
+        if focal is not None or baseline is not None:
+            if focal is None or baseline is None or calibration is not None or not (depth or points):
+                raise ValueError("focal and baseline go together, in place of a calibration, "
+                                 "for depth or points")
+            self._ideal_rig = (_checks.number("focal", focal, 1e-3, 1e6),
+                               _checks.number("baseline", baseline, 1e-5, 1e6))
+        if rectified and calibration is None:
+            raise ValueError("rectified needs a calibration")
+        for name in ("depth", "points"):
+            if self._request[name] and calibration is None and self._ideal_rig is None:
+                raise ValueError(f"{name} needs a calibration, or focal and baseline")
         if cloud_confidence is not None:
             if not points:
                 raise ValueError("cloud_confidence applies only to points")
@@ -57,7 +80,8 @@ class Stereo(Estimator[_core.StereoOptions]):
         a, b = self._pair(("left", "right"), left, right)
         request = self._request_for(a)
         outputs = self._outputs(a, b, request)
-        results = self._engine(a).stereo(self._options, request, self._view(a), self._view(b), outputs.into)
+        results = self._engine(a).stereo(self._options, request, self._view(a), self._view(b),
+                                         self._mask_view(), outputs.into)
         return self._result(outputs, results)
 
     def stream(self, pairs: Iterable[Any], *, ahead: int = 2) -> Iterator[Any]:
@@ -78,14 +102,19 @@ class Stereo(Estimator[_core.StereoOptions]):
                 first, request = left, self._request_for(left)
                 stream = _core.StereoStream(self._engine(left), self._options, request)
             outputs = self._outputs(left, right, request)
-            stream.submit(self._view(left), self._view(right), outputs.into)
+            stream.submit(self._view(left), self._view(right), self._mask_view(), outputs.into)
             yield stream, outputs
 
     def _request_for(self, frames: Frames) -> dict[str, Any]:
         request = super()._request_for(frames)
         if self._calibration is not None:
             request["calibration"] = calibration_from(self._calibration, frames)
+        if self._ideal_rig:
+            request["calibration"] = _core.ideal_calibration(*self._ideal_rig, frames.size)
         return request
+
+    def _mask_view(self) -> _core.Frames | None:
+        return None if self._mask is None else Frames("mask", self._mask, channels_first=False).for_core()
 
     def _outputs(self, left: Frames, right: Frames, request: dict[str, Any]) -> Outputs:
         size = request["calibration"].rectified_size if "calibration" in request else None
@@ -112,6 +141,10 @@ def stereo(left: object, right: object, **keywords: Any) -> Any:
         calibration: a Calibration, or its file or files. The pair is rectified with it before it is matched,
             and every result lies on the rectified left picture.
         rectified: the pictures have been rectified with that calibration already.
+        focal, baseline: in place of a calibration, for a rectified pair; the focal length is in pixels.
+        align_rows: measures and removes what a rig's drift has left between the rows.
+        mask: one picture of the left ones' size. Where it is 0 or False, the results are infinite.
+        min_confidence: pixels of less are infinite in the disparity, depth and points; 0.2 drops the guesses.
         depth: adds the distance along the left camera's axis, in the baseline's unit.
         points: adds (x, y, z) for each pixel: right, down and ahead.
         cloud_confidence: points of less confidence are infinite; 0.2 by default.

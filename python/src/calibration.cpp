@@ -16,8 +16,8 @@ namespace {
 using namespace nb::literals;
 using io::Calibration;
 using Sides = std::pair<int, int>;
-/// fx, fy, cx and cy; whether it is a fisheye; and the distortion.
-using CameraNumbers = std::tuple<std::array<double, 4>, bool, std::array<double, 12>>;
+/// fx, fy, cx, cy and the skew; whether it is a fisheye; and the distortion.
+using CameraNumbers = std::tuple<std::array<double, 5>, bool, std::array<double, 12>>;
 
 Sides sides_of(Size size) {
     return {size.width, size.height};
@@ -29,7 +29,7 @@ LensModel lens_model(bool fisheye) {
 
 Camera camera_of(const CameraNumbers& numbers) {
     const auto& [pinhole, fisheye, distortion] = numbers;
-    return {{pinhole[0], pinhole[1], pinhole[2], pinhole[3]}, lens_model(fisheye), distortion};
+    return {{pinhole[0], pinhole[1], pinhole[2], pinhole[3]}, lens_model(fisheye), distortion, pinhole[4]};
 }
 
 Calibration read(const std::vector<std::filesystem::path>& files, Sides size, bool colour_cameras,
@@ -81,10 +81,16 @@ void bind_calibration(nb::module_& core) {
         .def_prop_ro(
             "cy", [](Self self) { return self.rig.left.ideal.cy; }, "The y of its principal point.")
         .def_prop_ro(
-            "doffs", [](Self self) { return self.rig.right.ideal.cx - self.rig.left.ideal.cx; },
+            "doffs", [](Self self) { return self.rig.disparity_offset(); },
             "Depth is fx * baseline / (disparity + doffs).")
         .def_prop_ro(
             "baseline", [](Self self) { return self.rig.baseline; }, "In the unit of depth and points.")
+        .def_prop_ro(
+            "second_camera",
+            [](Self self) {
+                return std::array{"right", "below", "above"}.at(static_cast<std::size_t>(self.rig.second));
+            },
+            "Where it is, seen from the first: 'right', 'below' or 'above'.")
         .def_ro("millimetres_per_unit", &Calibration::millimetres_per_unit,
                 "That unit, or None where the files do not state it.")
         .def_ro("kitti_camera", &Calibration::kitti_camera,
@@ -99,6 +105,9 @@ void bind_calibration(nb::module_& core) {
         .def("__setstate__", restore);
     core.def("read_calibration", read, "files"_a, "size"_a, "colour_cameras"_a, "fisheye"_a.none());
     core.def("make_calibration", make);
+    core.def("ideal_calibration", [](double focal_length, double baseline, Sides size) {
+        return Calibration{make_ideal_rig(focal_length, baseline, {size.first, size.second})};
+    });
 }
 
 } // namespace parallax::python

@@ -39,7 +39,9 @@ public:
                               .pictures = wants["pictures"],
                               .half = wants["half"],
                               .planar = wants["planar"],
-                              .timing = timing()};
+                              .timing = timing(),
+                              .least_confidence = nb::cast<float>(values_["min_confidence"]),
+                              .align_rows = wants["align_rows"]};
         if (values_.contains("cloud_confidence"))
             outputs.least_point_confidence = nb::cast<float>(values_["cloud_confidence"]);
         return outputs;
@@ -68,11 +70,13 @@ FlowMaps<Destination> flow_destinations(const Into& into, std::size_t index = 0)
     return {of("flow"), of("backward"), of("confidence")};
 }
 
-StereoPair stereo_pair(const Frames& left, const Frames& right, const Into& into, std::size_t index = 0) {
+StereoPair stereo_pair(const Frames& left, const Frames& right, const Frames* mask, const Into& into,
+                       std::size_t index = 0) {
     const auto of = [&](const char* name) { return destination(into, name, index); };
     return {left.view(index),
             right.view(index),
-            {of("disparity"), of("confidence"), of("depth"), of("points"), of("left"), of("right")}};
+            {of("disparity"), of("confidence"), of("depth"), of("points"), of("left"), of("right")},
+            mask ? std::optional(mask->view(0)) : std::nullopt};
 }
 
 nb::tuple to_python(const Timing& node) {
@@ -148,11 +152,11 @@ nb::list flow(const Engine& engine, const FlowOptions& options, const nb::dict& 
 }
 
 nb::list stereo(const Engine& engine, const StereoOptions& options, const nb::dict& request,
-                const Frames& left, const Frames& right, const Into& into) {
+                const Frames& left, const Frames& right, const Frames* mask, const Into& into) {
     const StereoOutputs outputs = Request(request).stereo();
     const std::optional<StereoCameras> cameras = Request(request).cameras();
     return run_batch(
-        left.count(), [&](std::size_t index) { return stereo_pair(left, right, into, index); },
+        left.count(), [&](std::size_t index) { return stereo_pair(left, right, mask, into, index); },
         [&](auto& pairs) { return engine.stereo_batch(pairs, options, outputs, cameras); });
 }
 
@@ -221,10 +225,9 @@ void bind_streams(nb::module_& core) {
              })
         .def(
             "submit",
-            [](Disparities& self, const Frames& left, const Frames& right, const Into& into) {
-                self.open.value().submit(stereo_pair(left, right, into));
-            },
-            released);
+            [](Disparities& self, const Frames& left, const Frames& right, const Frames* mask,
+               const Into& into) { self.open.value().submit(stereo_pair(left, right, mask, into)); },
+            "left"_a, "right"_a, "mask"_a.none(), "into"_a, released);
 
     using Pictures = Closable<InterpolationStream>;
     bind_stream<InterpolationStream>(core, "InterpolationStream")
@@ -261,7 +264,7 @@ void bind_engine(nb::module_& core) {
         .def_prop_ro("renderer", [](const Engine& self) { return self.info().renderer; })
         .def_prop_ro("software", [](const Engine& self) { return self.info().software; })
         .def("flow", flow, "options"_a, "request"_a, "first"_a, "second"_a, "initial"_a.none(), "into"_a)
-        .def("stereo", stereo)
+        .def("stereo", stereo, "options"_a, "request"_a, "left"_a, "right"_a, "mask"_a.none(), "into"_a)
         .def("interpolate", interpolate);
     bind_streams(core);
     core.def("devices", devices);

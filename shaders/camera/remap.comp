@@ -1,5 +1,6 @@
 // Resamples a picture at the positions in a map. Fetches, because hardware filtering has only 8 bits of
 // position, and would blend sRGB in another space than other formats.
+#include "camera/map.glsl"
 #include "imaging/cubic.glsl"
 #include "imaging/picture_target.glsl"
 
@@ -25,7 +26,5 @@ void main() {
     if (!inside(pixel, size))
         return;
     vec2 position = texelFetch(map, pixel, 0).xy;
-    bool seen =
-        is_finite(position.x) && all(lessThanEqual(abs(position + 0.5 - 0.5 * raw_size), 0.5 * raw_size));
-    store_colour(pixel, seen ? resample(position) : vec3(0.0));
+    store_colour(pixel, is_seen(position, raw_size) ? resample(position) : vec3(0.0));
 }

@@ -23,8 +23,7 @@ uniform ivec2 band_size;
 uniform writeonly image2D picture;
 
 #if YUV
-uniform ivec2 subsampling;
-uniform int cropped_columns;
+uniform ivec2 subsampling, cropped;
 // In stored levels.
 uniform float black, neutral, luma_range, chroma_range;
 // The shares of red and blue in luma.
@@ -68,7 +67,7 @@ vec3 load_colour(ivec2 position) {
     if (CHANNELS == 1)
         return to_level(vec3(luma));
     // Chroma is repeated, so that a frame whose chroma is averaged again on the way out is unchanged.
-    ivec2 shared_position = (position + ivec2(cropped_columns, 0)) / subsampling;
+    ivec2 shared_position = (position + cropped) / subsampling;
     float blue = (load_sample(1, shared_position) - neutral) * (2.0 * (1.0 - blue_weight) / chroma_range);
     float red = (load_sample(2, shared_position) - neutral) * (2.0 * (1.0 - red_weight) / chroma_range);
     float green = -(red * red_weight + blue * blue_weight) / (1.0 - red_weight - blue_weight);

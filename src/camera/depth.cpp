@@ -15,7 +15,10 @@ void require_rectified_size(const Image& image, const StereoRig& rig, std::strin
 Image depth_from_disparity(const Image& disparity, const StereoRig& rig) {
     require_floats(disparity, 1, "the disparity");
     require_rectified_size(disparity, rig, "the disparity");
-    const double offset = rig.right.ideal.cx - rig.left.ideal.cx;
+    // A StereoPipeline's disparity of such a pair is nonsense, and must not pass for depth.
+    if (rig.second != Placement::right)
+        refuse("one camera is above the other; only the engine matches such a pair, so ask it for the depth");
+    const double offset = rig.disparity_offset();
     const double product = rig.left.ideal.fx * rig.baseline;
     Image depth(disparity.size(), 1, SampleType::f32);
     std::ranges::transform(disparity.samples<float>(), depth.samples<float>().begin(), [&](float value) {

@@ -1,7 +1,7 @@
 #include <parallax/camera.hpp>
 
+#include "camera/warps.hpp"
 #include "core/samples.hpp"
-#include "imaging/input.hpp"
 #include "imaging/picture_target.hpp"
 
 namespace parallax {
@@ -38,15 +38,7 @@ void Rectifier::run(TextureView raw, TextureView target) {
 
     gpu::Dispatcher gpu(*gpu::Context::of(state().device), state().pool, {"rectification total"});
     const gpu::Output output(gpu, checked);
-    gpu.dispatch(
-        {.label = "remap",
-         .shader = "camera/remap.comp",
-         .resources = {gpu::reads("raw", input), gpu::reads("map", map), gpu::writes("target", output)},
-         .uniforms = {{"encoding", input.encoding},
-                      {"raw_size", input.size},
-                      {"size", map.size},
-                      {"grey_target", gpu::channel_count(checked) == 1}},
-         .extent = map.size});
+    camera::remap(gpu, input, map, output);
     output.deliver(gpu);
 }
 

@@ -6,6 +6,7 @@ Reprojection reproject(gpu::Dispatcher& gpu, const StereoRig& rig, const gl::Tex
                        const gl::TextureRef& confidence, float least_confidence) {
     const Size size = disparity.size;
     const Pinhole& left = rig.left.ideal;
+    const double focal_length = rig.second == Placement::right ? left.fx : left.fy;
     Reprojection result{gpu.texture(GL_R32F, size),
                         confidence ? gpu.texture(GL_RGBA32F, size) : gpu::TextureLease()};
     gpu.dispatch({
@@ -15,8 +16,8 @@ Reprojection reproject(gpu::Dispatcher& gpu, const StereoRig& rig, const gl::Tex
         .resources = {gpu::reads("disparity", disparity), gpu::reads("confidence", confidence),
                       gpu::writes("depth", result.depth), gpu::writes("points", result.points)},
         .uniforms = {{"size", size},
-                     {"infinite_disparity", static_cast<float>(left.cx - rig.right.ideal.cx)},
-                     {"depth_scale", static_cast<float>(left.fx * rig.baseline)},
+                     {"infinite_disparity", static_cast<float>(-rig.disparity_offset())},
+                     {"depth_scale", static_cast<float>(focal_length * rig.baseline)},
                      {"least_confidence", least_confidence},
                      {"focal_length", glm::vec2(left.fx, left.fy)},
                      {"principal_point", glm::vec2(left.cx, left.cy)}},

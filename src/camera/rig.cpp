@@ -52,13 +52,13 @@ public:
         : camera_(camera), to_raw_(glm::inverse(to_matrix(camera.rotation))) {}
 
     glm::dvec2 operator()(glm::dvec2 pixel) const {
-        const auto& [pinhole, lens, distortion] = camera_.raw;
+        const auto& [pinhole, lens, distortion, skew] = camera_.raw;
         const glm::dvec3 ray = to_raw_ * ray_through(camera_.ideal, pixel);
         if (lens == LensModel::rational && ray.z <= 0)
             return glm::dvec2(unknown);
         const glm::dvec2 point =
             lens == LensModel::fisheye ? through_fisheye(distortion, ray) : through_rational(distortion, ray);
-        return {pinhole.fx * point.x + pinhole.cx, pinhole.fy * point.y + pinhole.cy};
+        return {pinhole.fx * point.x + skew * point.y + pinhole.cx, pinhole.fy * point.y + pinhole.cy};
     }
 
 private:
@@ -120,10 +120,27 @@ void choose_ideal_pinhole(StereoRig& rig) {
 
 bool StereoRig::needs_rectifying() const {
     const auto is_ideal = [](const RectifiedCamera& camera) {
-        return camera.raw.pinhole == camera.ideal && camera.rotation == no_rotation &&
+        return camera.raw.pinhole == camera.ideal && camera.raw.skew == 0 && camera.rotation == no_rotation &&
                camera.raw.lens == LensModel::rational && camera.raw.distortion == Camera().distortion;
     };
     return raw_size != rectified_size || !is_ideal(left) || !is_ideal(right);
+}
+
+double StereoRig::disparity_offset() const {
+    return second == Placement::right   ? right.ideal.cx - left.ideal.cx
+           : second == Placement::below ? right.ideal.cy - left.ideal.cy
+                                        : left.ideal.cy - right.ideal.cy;
+}
+
+StereoRig make_ideal_rig(double focal_length, double baseline, Size size) {
+    constexpr double least = 1e-6;
+    constexpr double most = 1e9;
+    require_range("the focal length", focal_length, least, most);
+    require_range("the baseline", baseline, least, most);
+    const glm::dvec2 centre = centre_of(size);
+    const Pinhole pinhole{focal_length, focal_length, centre.x, centre.y};
+    const RectifiedCamera camera{{pinhole}, no_rotation, pinhole};
+    return {size, size, camera, camera, baseline};
 }
 
 StereoRig make_stereo_rig(const Camera& left, const Camera& right, const Rotation& rotation,
@@ -131,21 +148,25 @@ StereoRig make_stereo_rig(const Camera& left, const Camera& right, const Rotatio
     for (const Pinhole& pinhole : {left.pinhole, right.pinhole})
         if (!(pinhole.fx > 0 && pinhole.fy > 0 && std::isfinite(pinhole.fx + pinhole.fy)))
             refuse("a focal length must be above 0");
-    // Bouguet's method: each camera turns half way to the other, then both turn until the baseline is x.
+    // Bouguet's method: each camera turns half way to the other, then both turn until the baseline is x or y.
     const glm::dmat3 half = glm::mat3_cast(
         glm::slerp(glm::dquat(1, 0, 0, 0), glm::normalize(glm::quat_cast(to_matrix(rotation))), 0.5));
     const glm::dvec3 offset = -(glm::transpose(half) * glm::make_vec3(translation.data()));
     const double baseline = glm::length(offset);
     if (!(baseline > 0 && std::isfinite(baseline)))
         refuse("the baseline is ", baseline);
-    if (std::abs(offset.x) < std::max(std::abs(offset.y), std::abs(offset.z)))
-        refuse("the cameras are not side by side, but one is above or ahead of the other");
-    if (offset.x < 0)
+    if (std::abs(offset.z) > std::max(std::abs(offset.x), std::abs(offset.y)))
+        refuse("the cameras are neither side by side nor stacked, but one is ahead of the other");
+    const bool stacked = std::abs(offset.y) > std::abs(offset.x);
+    if (!stacked && offset.x < 0)
         refuse("the second camera is on the left, so the cameras were swapped when they were calibrated");
-    const glm::dmat3 level = glm::mat3_cast(glm::dquat(offset / baseline, glm::dvec3(1, 0, 0)));
+    const glm::dvec3 axis = stacked ? glm::dvec3(0, std::copysign(1.0, offset.y), 0) : glm::dvec3(1, 0, 0);
+    const glm::dmat3 level = glm::mat3_cast(glm::dquat(offset / baseline, axis));
 
     StereoRig rig{
         size, size, {left, to_rows(level * half)}, {right, to_rows(level * glm::transpose(half))}, baseline};
+    if (stacked)
+        rig.second = offset.y > 0 ? Placement::below : Placement::above;
     choose_ideal_pinhole(rig);
     return rig;
 }

@@ -1,5 +1,6 @@
 #include "engine/stereo_findings.hpp"
 
+#include "camera/screening.hpp"
 #include "core/fail.hpp"
 #include "stereo/stages.hpp"
 
@@ -125,6 +126,41 @@ Finding low_memory_finding(std::size_t memory_limit) {
         false,
         concat("the GPU was short of memory, so the pair was matched within ", memory_limit >> 20, " MiB"),
         {{"memory_limit", static_cast<double>(memory_limit)}}};
+}
+
+Finding alignment_finding(RowAlignment before, bool was_aligned) {
+    return {Code::aligned,
+            !was_aligned,
+            was_aligned ? concat("aligned the rows, which were about ", std::fixed, std::setprecision(1),
+                                 before.error, " px apart")
+                        : "too few corners of the two images agree for their rows to be aligned, so they are "
+                          "left as they are",
+            {{"row_error", before.error}}};
+}
+
+Finding margins_finding() {
+    return {.code = Code::margins,
+            .text =
+                "the pictures have black margins, as rectification leaves, and nothing is measured there"};
+}
+
+Finding guess_finding(std::span<const float> counts, Size size) {
+    double known = 0;
+    double guessed = 0;
+    for (std::size_t i = 0; i < counts.size(); i += 2) {
+        known += counts[i];
+        guessed += counts[i + 1];
+    }
+    const double share = guessed / std::max(known, 1.0);
+    const double without = 1 - known / static_cast<double>(size.area());
+    const long percent_without = std::lround(100 * without);
+    return {Code::guessed,
+            false,
+            concat(std::lround(100 * share), " % of the depth is guessed, with a confidence under ",
+                   camera::measured_confidence,
+                   percent_without > 0 ? concat(", and ", percent_without, " % of the pixels have no depth")
+                                       : ""),
+            {{"share", share}, {"unknown", without}}};
 }
 
 } // namespace parallax::engine

@@ -19,5 +19,9 @@ void judge_cameras(StereoResult& result, Size size, const std::optional<StereoCa
 void judge_range(StereoResult& result, const StereoOptions& options, const RangeSurvey& survey);
 
 Finding low_memory_finding(std::size_t memory_limit);
+Finding alignment_finding(RowAlignment before, bool was_aligned);
+Finding margins_finding();
+/// From what `count_guesses` wrote.
+Finding guess_finding(std::span<const float> counts, Size size);
 
 } // namespace parallax::engine

@@ -56,6 +56,7 @@ YuvFormat checked_yuv(const FrameView& view) {
     if (yuv.subsampling != Size() && !(is_usual(yuv.subsampling.width) && is_usual(yuv.subsampling.height)))
         refuse("YUV's subsampling must be 1, 2 or 4 each way, not ", yuv.subsampling);
     require_range("YUV's cropped columns", yuv.cropped_columns, 0, std::max(yuv.subsampling.width - 1, 0));
+    require_range("YUV's cropped rows", yuv.cropped_rows, 0, std::max(yuv.subsampling.height - 1, 0));
     return yuv;
 }
 
@@ -67,7 +68,7 @@ void add_chroma(FrameLayout& layout, const YuvFormat& yuv, bool interleaved) {
     const std::ptrdiff_t samples_apart =
         ceil_div(std::abs(luma.row_stride), luma.step * yuv.subsampling.width);
     Channel u{.size = {ceil_div(luma.size.width + yuv.cropped_columns, yuv.subsampling.width),
-                       ceil_div(luma.size.height, yuv.subsampling.height)},
+                       ceil_div(luma.size.height + yuv.cropped_rows, yuv.subsampling.height)},
               .start = yuv.u ? address_of(yuv.u) : luma.start + luma.row_stride * luma.size.height,
               .row_stride =
                   yuv.chroma_row_stride.value_or((luma.row_stride < 0 ? -step : step) * samples_apart),

@@ -12,7 +12,7 @@ namespace {
 using gpu::reads;
 using gpu::writes;
 
-// So that every band starts a row of chroma.
+// So that every band starts at the same place in a row of chroma.
 constexpr int band_multiple = 4;
 
 /// What a shader needs of each channel for some rows.
@@ -24,9 +24,11 @@ struct Band {
 Band band_of(const gl::BufferRef& buffer, const FrameLayout& layout, int first_row, int rows) {
     Band band;
     for (int index = 0; const Channel& channel : layout.channels) {
-        const int shared_rows = layout.yuv && index > 0 ? layout.yuv->subsampling.height : 1;
+        const bool is_chroma = layout.yuv && index > 0;
+        const int shared_rows = is_chroma ? layout.yuv->subsampling.height : 1;
+        const int cropped_rows = is_chroma ? layout.yuv->cropped_rows : 0;
         const int first = first_row / shared_rows;
-        const int last = (first_row + rows - 1) / shared_rows;
+        const int last = (first_row + cropped_rows + rows - 1) / shared_rows;
         const ByteRange used = channel.range(first, last, bytes_of(layout.format));
         const std::intptr_t base = used.first / gl::BufferRef::alignment * gl::BufferRef::alignment;
         band.blocks.at(index) = buffer.range(base, round_up<std::size_t>(used.end - base, 4));
@@ -83,7 +85,7 @@ Picture unpack(gpu::Dispatcher& gpu, const gl::BufferRef& buffer, const FrameLay
                          {"first_row", first_row},
                          {"band_size", size},
                          {"subsampling", yuv.subsampling},
-                         {"cropped_columns", yuv.cropped_columns},
+                         {"cropped", glm::ivec2(yuv.cropped_columns, yuv.cropped_rows)},
                          {"black", levels.black * padding},
                          {"neutral", levels.neutral * padding},
                          {"luma_range", levels.luma_range * padding},

@@ -20,6 +20,8 @@ TEST_CASE("lens models, worked out by hand") {
     RectifiedCamera camera{{{100, 200, 5, 7}}, no_rotation, {10, 10, 0, 0}};
     const auto raw_x = [&] { return rectification_map(camera, {11, 1}).at<float>(10, 0); };
     CHECK(raw_x() == Approx(105));
+    CHECK(rectification_map({{.pinhole = camera.raw.pinhole, .skew = 3}, no_rotation, camera.ideal}, {1, 21})
+              .at<float>(0, 20) == Approx(11));
     camera.raw.distortion = {0.1, 0.01, 0, 0.002, 0.001, 0.5};
     CHECK(raw_x() == Approx(5 + 100 * (1.111 / 1.5 + 0.006)));
     camera.raw = {camera.raw.pinhole, LensModel::fisheye, {0.1}};
@@ -54,8 +56,27 @@ TEST_CASE("a rig made from R and T puts a point on one row, at the disparity of 
     }
     CHECK(nearest_edge == Approx(0).margin(0.2));
     CHECK_THROWS_WITH(make_stereo_rig(left, right, no_rotation, {2, 0, 0}, {97, 65}), mentions("swapped"));
-    CHECK_THROWS_WITH(make_stereo_rig(left, right, no_rotation, {0, 2, 0}, {97, 65}), mentions("above"));
+    CHECK_THROWS_WITH(make_stereo_rig(left, right, no_rotation, {0, 0, 2}, {97, 65}), mentions("ahead"));
     CHECK_THROWS_WITH(make_stereo_rig(left, right, no_rotation, {0, 0, 0}, {97, 65}), mentions("baseline"));
+}
+
+TEST_CASE("a stacked rig stays upright, and puts a point in one column") {
+    const Camera camera{{100, 100, 48, 32}};
+    const Rotation rotation{0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96};
+    const double down = GENERATE(-2.0, 2.0);
+    const Point translation{0.1, -down, 0.2};
+    const StereoRig rig = make_stereo_rig(camera, camera, rotation, translation, {97, 65});
+    CHECK(rig.second == (down > 0 ? Placement::below : Placement::above));
+    CHECK(rig.left.rotation[4] > 0.98);
+    const Point point{1, 2, 10};
+    Point in_second = turned(rotation, point);
+    for (int axis = 0; axis < 3; ++axis)
+        in_second[axis] += translation[axis];
+    const Point a = turned(rig.left.rotation, point);
+    const Point b = turned(rig.right.rotation, in_second);
+    CHECK(a[0] == Approx(b[0]));
+    CHECK(a[1] - b[1] == Approx(std::copysign(rig.baseline, down)));
+    CHECK_THROWS_WITH(depth_from_disparity(Image({97, 65}, 1, SampleType::f32), rig), mentions("engine"));
 }
 
 TEST_CASE("the GPU samples the raw picture where the map says") {

@@ -6,5 +6,6 @@ target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT
 target_link_libraries(fake_cuda PRIVATE PkgConfig::epoxy)
 
 parallax_add_test(engine
-    SOURCES cuda_test.cpp flow_test.cpp interpolation_test.cpp lifetime_test.cpp stereo_test.cpp support.cpp
+    SOURCES cuda_test.cpp flow_test.cpp interpolation_test.cpp lifetime_test.cpp rigs_test.cpp
+        stereo_test.cpp support.cpp
     LIBRARIES fake_cuda)

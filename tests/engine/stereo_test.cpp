@@ -188,7 +188,7 @@ TEST_CASE("a rig rectifies, and gives the depth and points of the CPU's function
         .confidence = true, .depth = true, .points = true, .least_point_confidence = 0.5F, .pictures = true};
     const StereoResult result = stereo_of(left, right, searching(16), outputs, cameras);
     CHECK(result.warped);
-    CHECK(result.findings.empty());
+    CHECK(std::ranges::none_of(result.findings, &Finding::warning));
     CHECK(result.right.image() == Rectifier(device(), cameras.rig.right, size, size).run(right));
     CHECK(median(result.depth) == Approx(100 * 50 / 8.0).epsilon(0.02));
 

@@ -160,6 +160,11 @@ TEST_CASE("YUV is unpacked by its matrix, range, depth and subsampling") {
     CHECK(largest_error(gpu.unpack(side_by_side(view).second), [&](int x, int y, int channel) {
               return expected(x + 69, y, channel);
           }) < half_a_level);
+    FrameView seventy_rows = side_by_side(view).first;
+    seventy_rows.size.height = 70;
+    CHECK(largest_error(gpu.unpack(top_bottom(seventy_rows).second), [&](int x, int y, int channel) {
+              return expected(x, y + 35, channel);
+          }) < half_a_level);
 }
 
 TEST_CASE("views that make no sense are refused") {

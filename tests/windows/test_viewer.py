@@ -163,6 +163,19 @@ class ViewerTest(DesktopTest):
                       "-o", "again.pfm")
         self.assertTrue(Path("again.pfm").read_bytes() == after)
 
+    def test_stereo_with_a_calibration(self):
+        write_scene("left.png", 5)
+        write_scene("right.png", 0)
+        width, height = struct.unpack(">2i", Path("left.png").read_bytes()[16:24])
+        matrix = f"[100, 0, {width / 2}, 0, 100, {height / 2}, 0, 0, 1]"
+        Path("my rig.yml").write_text(f"M1: {matrix}\nM2: {matrix}\nD1: [0, 0, 0, 0]\nD2: [0, 0, 0, 0]\n"
+                                      "R: [0, 0, 0]\nT: [-0.5, 0, 0]\n")
+        self.open("stereo", "left.png", "right.png", "--preset", "fast", "--disparities", 16,
+                  "--calibration", "my rig.yml", "--lens", "rational")
+        self.assertAlmostEqual(self.read_out(*CENTRE, 6)["depth"][0], 10, delta=0.5)
+        self.assertIn("--calibration 'my rig.yml' --lens rational", self.command())
+        self.assert_saves_what_its_command_makes()
+
     def test_a_held_key_saves_once(self):
         write_scene("a.png", 0)
         self.open("flow", "a.png", "a.png", "--preset", "fast")

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # Parsing, flags and files, which the viewer shares.
-add_library(parallax_command_line STATIC arguments.cpp files.cpp parser.cpp report.cpp tuning.cpp)
+add_library(parallax_command_line STATIC arguments.cpp cameras.cpp files.cpp parser.cpp report.cpp tuning.cpp)
 parallax_target_defaults(parallax_command_line)
 target_link_libraries(parallax_command_line
     PUBLIC parallax_tools_common parallax::io
@@ -11,7 +11,6 @@ target_link_libraries(parallax_command_line
 
 add_executable(parallax_cli
     bench_command.cpp
-    cameras.cpp
     clip_input.cpp
     clip_output.cpp
     clip_run.cpp

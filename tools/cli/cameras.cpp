@@ -5,40 +5,66 @@
 
 namespace parallax::tools {
 
-FlagGroup camera_flags() {
+FlagGroup calibration_flags() {
     return {
         "Cameras",
-        {{"--side-by-side", "", "L holds both views, the left one first; there is no R"},
-         {"--calibration", "FILE...",
-          "OpenCV's YAML, two ROS camera_info files, or Middlebury's or KITTI's text"},
+        {{"--calibration", "FILE...", "The files of OpenCV, ROS, Kalibr, EuRoC, Middlebury or KITTI"},
          {"--rectified", "", "The pictures have been rectified with this calibration already"},
          {"--lens", "NAME", "rational (which includes plumb-bob) or fisheye, where the file does not say"},
          {"--kitti-cameras", "NAME", "grey (0 and 1) or colour (2 and 3) [as the pictures are]"}}};
 }
 
-StereoPair stereo_pair(const std::vector<Picture>& pictures) try {
-    const auto [left, right] =
-        pictures.size() == 1 ? side_by_side(pictures[0].view) : std::pair(pictures[0].view, pictures[1].view);
+FlagGroup camera_flags() {
+    FlagGroup group = calibration_flags();
+    group.flags.insert(group.flags.begin(),
+                       {{"--side-by-side", "", "L holds both views, the left one first; there is no R"},
+                        {"--top-bottom", "", "The same, with the left view above the right"}});
+    group.flags.push_back(
+        {"--align-rows", "", "Measure and remove what a rig's drift has left between the rows"});
+    return group;
+}
+
+std::vector<Flag> ideal_rig_flags() {
+    return {{"--focal", "X", "In place of a calibration: a rectified pair's focal length, in pixels"},
+            {"--baseline", "X", "And the distance between its cameras"}};
+}
+
+RigChoice::RigChoice(const Arguments& arguments)
+    : top_bottom(arguments.has("--top-bottom")), rectified(arguments.has("--rectified")),
+      kitti_colour(arguments.value<bool>("--kitti-cameras", Domain::choices({"grey", "colour"}))),
+      lens(arguments.value<LensModel>("--lens", Domain::choices({"rational", "fisheye"}))),
+      focal_length(arguments.value<double>("--focal", Domain::reals(0.001, 1e6))),
+      baseline(arguments.value<double>("--baseline", Domain::reals(0.00001, 1e6))) {
+    for (const File& file : arguments.files("--calibration"))
+        files.emplace_back(file.path);
+    if (files.empty())
+        arguments.forbid({"--rectified", "--lens", "--kitti-cameras"}, "a --calibration");
+    else
+        arguments.forbid({"--focal", "--baseline"}, "a pair without a --calibration");
+    if (focal_length.has_value() != baseline.has_value())
+        refuse(baseline ? "--baseline needs --focal too" : "--focal needs --baseline too");
+    const bool is_side_by_side = arguments.has("--side-by-side");
+    if (is_side_by_side && top_bottom)
+        refuse("L cannot be both --side-by-side and --top-bottom");
+    if (arguments.has("R") && (is_side_by_side || top_bottom))
+        refuse(top_bottom ? "--top-bottom" : "--side-by-side", " takes L alone");
+    if (!arguments.has("R") && !is_side_by_side && !top_bottom)
+        refuse("R is required, unless L is --side-by-side or --top-bottom");
+}
+
+StereoPair RigChoice::pair_of(const std::vector<Picture>& pictures) const try {
+    const auto [left, right] = pictures.size() == 2 ? std::pair(pictures[0].view, pictures[1].view)
+                               : top_bottom         ? parallax::top_bottom(pictures[0].view)
+                                                    : side_by_side(pictures[0].view);
     return {left, right};
 } catch (const Error& error) {
     refuse(pictures[0].name, ": ", error.what());
 }
 
-RigChoice::RigChoice(const Arguments& arguments)
-    : rectified(arguments.has("--rectified")),
-      kitti_colour(arguments.value<bool>("--kitti-cameras", Domain::choices({"grey", "colour"}))),
-      lens(arguments.value<LensModel>("--lens", Domain::choices({"rational", "fisheye"}))) {
-    for (const File& file : arguments.files("--calibration"))
-        files.emplace_back(file.path);
-    if (files.empty())
-        arguments.forbid({"--rectified", "--lens", "--kitti-cameras"}, "a --calibration");
-    if (arguments.has("R") == arguments.has("--side-by-side"))
-        refuse(arguments.has("R") ? "--side-by-side takes L alone"
-                                  : "R is required, unless L is --side-by-side");
-}
-
 io::Calibration RigChoice::read(const StereoPair& pair) const {
     const Size size = pair.left.size;
+    if (focal_length)
+        return {make_ideal_rig(*focal_length, baseline.value(), size)};
     const bool colour =
         kitti_colour.value_or(pair.left.layout != PixelLayout::grey && pair.left.yuv.subsampling != Size());
     const io::Calibration calibration = io::read_calibration(files, {size, colour, lens});

@@ -7,26 +7,33 @@
 
 namespace parallax::tools {
 
-/// --side-by-side, --calibration and what qualifies it.
+/// --calibration and what qualifies it.
+FlagGroup calibration_flags();
+/// Those, after the flags for two views in one picture, and --align-rows.
 FlagGroup camera_flags();
-
-/// Of two pictures, or of the halves of one.
-StereoPair stereo_pair(const std::vector<Picture>& pictures);
+/// --focal and --baseline.
+std::vector<Flag> ideal_rig_flags();
 
 struct RigChoice {
     explicit RigChoice(const Arguments& arguments);
 
+    /// Of two pictures, or of the halves of one.
+    StereoPair pair_of(const std::vector<Picture>& pictures) const;
+
+    bool is_calibrated() const { return !files.empty() || focal_length; }
     /// For pictures like these.
     io::Calibration read(const StereoPair& pair) const;
     StereoCameras cameras_of(const io::Calibration& calibration) const {
         return {calibration.rig, rectified, calibration.rectification_derived};
     }
 
-    /// Empty without a calibration.
+    bool top_bottom;
     std::vector<std::filesystem::path> files;
     bool rectified;
     std::optional<bool> kitti_colour;
     std::optional<LensModel> lens;
+    /// Both or neither, in place of files.
+    std::optional<double> focal_length, baseline;
 };
 
 } // namespace parallax::tools

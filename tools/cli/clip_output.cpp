@@ -58,13 +58,14 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, std::vector<fs::path>
             inputs_.insert(*identity);
 
     std::vector<Output> first_files;
+    std::vector<Output> video_files;
     for (const Output& output : job.outputs) {
         const fs::path path = output.path;
         const bool may_be_video = output.content == io::Content::picture;
         if (output.is_piped_array()) {
             first_files.push_back(piped_array = output);
         } else if (may_be_video && io::is_video_name(path)) {
-            protect_inputs(video_file = output);
+            protect_inputs(video_files.emplace_back(output));
         } else if (io::numbered(path.filename(), 0) && io::numbered(path, 0)) {
             for (const File& source : job.sources)
                 if (joins_frames(output, source.path))
@@ -81,9 +82,14 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, std::vector<fs::path>
     for (const Output& file : first_files)
         make_folder_for(file.path);
     job.check(first_files);
-    if (video_file && !may_skip(video_file)) {
-        make_folder_for(video_file.path);
-        video.emplace(video_file.path, video_file.flag == "--picture" ? for_own_colours(format) : format);
+    std::erase_if(video_files, [&](const Output& file) { return may_skip(file); });
+    std::set<fs::path> taken;
+    for (const Output& file : video_files)
+        if (!taken.insert(fs::weakly_canonical(fs::absolute(file.path))).second)
+            refuse(file.path, ": ", file.flag, " would overwrite another output");
+    for (const Output& file : video_files) {
+        make_folder_for(file.path);
+        videos.push_back({file, {file.path, file.flag == "--picture" ? for_own_colours(format) : format}});
     }
 }
 

@@ -1,4 +1,4 @@
-// The outputs of a job on a clip: numbered files, at most one video, and arrays on standard output.
+// The outputs of a job on a clip: numbered files, videos, and arrays on standard output.
 #pragma once
 
 #include "cli/job.hpp"
@@ -16,10 +16,15 @@ public:
     /// The numbered files of one result, less those that may be skipped. Refuses a file that is an input.
     std::vector<Output> files_for(std::size_t number) const;
     /// Whether the result leaves nothing to write.
-    bool is_done(std::size_t number) const { return !video && !piped_array && files_for(number).empty(); }
+    bool is_done(std::size_t number) const {
+        return videos.empty() && !piped_array && files_for(number).empty();
+    }
 
-    std::optional<io::VideoWriter> video;
-    File video_file;
+    struct Video {
+        Output file;
+        io::VideoWriter writer;
+    };
+    std::vector<Video> videos;
     Output piped_array;
 
 private:

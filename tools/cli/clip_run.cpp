@@ -59,6 +59,8 @@ io::VideoFormat at_rate(io::VideoFormat format, std::optional<io::Ratio> rate) {
 void place_in_clip(Finding& finding, std::size_t step) {
     if (finding.code == Finding::Code::cut)
         finding = {finding.code, false, join("a scene cut between frames ", step, " and ", step + 1)};
+    if (finding.code == Finding::Code::guessed)
+        finding.text = "in the first frame, " + finding.text;
     if (finding.code == Finding::Code::range_found)
         finding.text = "each frame gets its own range; " + finding.text + " for the first frame";
 }
@@ -202,7 +204,10 @@ void ClipRun::collect_results(const std::function<Results()>& collect) {
             return saving_.time([&] {
                 for (const Output& file : files)
                     save(file, results, job_.encoding);
-                return output_.video ? job_.encoding.picture_of(results.main.image()) : Image();
+                std::vector<Image> pictures(output_.videos.size());
+                for (std::size_t i = 0; i < pictures.size(); ++i)
+                    pictures[i] = job_.encoding.picture_of((results.*output_.videos[i].file.array).image());
+                return pictures;
             });
         };
         const std::launch policy = writes_only_arrays(job_) ? std::launch::deferred : std::launch::async;
@@ -222,10 +227,10 @@ void ClipRun::write_in_order() {
                           : std::nullopt);
     std::size_t last = 0;
     while (std::optional<Saving> saving = savings_.pop()) {
-        const Image picture = saving->picture.get();
+        const std::vector<Image> pictures = saving->pictures.get();
         encoding_.time([&] {
-            if (output_.video)
-                output_.video->write(picture);
+            for (std::size_t i = 0; i < pictures.size(); ++i)
+                output_.videos[i].writer.write(pictures[i]);
             if (saving->results)
                 save(output_.piped_array, *saving->results, job_.encoding);
         });
@@ -268,17 +273,20 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
     if (frames_read_ <= plan_.first_step + (plan_.needs == Needs::one_frame ? 0 : 1))
         return print_warning(
             join("the clip ends before --frames ", plan_.first_step, ":, so there is nothing to do"));
-    if (output_.video)
-        output_.video->finish();
+    for (ClipOutput::Video& video : output_.videos)
+        video.writer.finish();
     if (job_.print_timing && written_.count > 0)
         print_timing();
 }
 
 void ClipRun::report_losses() const {
-    if (output_.video && output_.video_file.path != "-")
-        print_warning(output_.video_file.path +
-                      " was not written, as a video is kept only when it is whole; "
-                      "numbered pictures, or --frames, keep the part before an error");
+    std::string lost;
+    for (const ClipOutput::Video& video : output_.videos)
+        if (video.file.path != "-")
+            lost += (lost.empty() ? "" : ", like ") + video.file.path + (lost.empty() ? "" : ",");
+    if (!lost.empty())
+        print_warning(lost + " was not written, as a video is kept only when it is whole; "
+                             "numbered pictures, or --frames, keep the part before an error");
     else if (plan_.needs == Needs::four_frames && written_.count > 0)
         print_warning(join("the slow motion stops at the input's frame ", written_.last_number / plan_.factor,
                            ", as each interval needs the frame that follows it too"));

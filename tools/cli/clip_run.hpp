@@ -81,8 +81,8 @@ private:
         std::size_t number;
         /// Only for standard output.
         std::optional<Results> results;
-        /// Empty unless there is a video. It is ready once the numbered files are written.
-        std::future<Image> picture;
+        /// One for each video. They are ready once the numbered files are written.
+        std::future<std::vector<Image>> pictures;
     };
 
     void read_frames(const std::stop_token& stop);

@@ -67,7 +67,7 @@ Results::Results(const FlowResult& result)
 
 Results::Results(const StereoResult& result)
     : Report(result), main(result.disparity), confidence(result.confidence), depth(result.depth),
-      cloud([result] { return point_cloud(result); }) {}
+      left(result.left), right(result.right), cloud([result] { return point_cloud(result); }) {}
 
 Results::Results(const InterpolationResult& result) : Report(result), main(result.picture) {}
 

@@ -26,7 +26,7 @@ struct Results : Report {
 
     /// The flow, the disparity or the picture.
     ResultArray main;
-    ResultArray backward, confidence, depth;
+    ResultArray backward, confidence, depth, left, right;
     std::function<std::vector<CloudPoint>()> cloud;
 };
 

@@ -27,7 +27,11 @@ struct StereoJob : Job {
                                                                     .points = writes("--cloud"),
                                                                     .pictures = writes("--cloud")},
           baseline_unit(arguments.value<double>("--baseline-unit", length_units())),
-          depth_in_millimetres(arguments.file("--depth").has_extension(".png")) {
+          depth_in_millimetres(arguments.file("--depth").has_extension(".png")),
+          mask_file(arguments.file("--mask")) {
+        other_inputs.push_back(mask_file);
+        wanted.align_rows = arguments.has("--align-rows");
+        wanted.least_confidence = arguments.value<float>("--min-confidence", Domain::reals(0, 1)).value_or(0);
         require_any_of({"--output", "--picture", "--depth", "--cloud"});
         wanted.least_point_confidence = arguments.value<float>("--cloud-confidence", Domain::reals(0, 1))
                                             .value_or(wanted.least_point_confidence);
@@ -36,18 +40,32 @@ struct StereoJob : Job {
         if (!wanted.points)
             arguments.forbid({"--cloud-confidence"}, "a --cloud");
         if (!wanted.depth && !wanted.points)
-            arguments.forbid({"--baseline-unit"}, "--depth or --cloud");
-        else if (rig.files.empty())
-            refuse(wanted.depth ? "--depth" : "--cloud", " needs the cameras' --calibration");
+            arguments.forbid({"--baseline-unit", "--focal"}, "--depth or --cloud");
+        else if (!rig.is_calibrated())
+            refuse(wanted.depth ? "--depth" : "--cloud",
+                   " needs the cameras' --calibration, or --focal and --baseline");
         if (names_a_clip(*this))
             clip.emplace(arguments, *this).needs = ClipPlan::Needs::one_frame;
         else
             arguments.forbid({"--frames", "--skip-existing"}, "a clip");
     }
 
-    /// Reads the calibration for pictures like these, and says what the baseline and the units are.
-    void calibrate(const StereoPair& pair) {
-        if (rig.files.empty())
+    StereoPair pair_of(const std::vector<Picture>& pictures) const {
+        StereoPair pair = rig.pair_of(pictures);
+        if (mask_file)
+            pair.mask = view_of(mask);
+        return pair;
+    }
+
+    /// Reads the mask and the calibration for pictures like these, and says what the baseline and the units
+    /// are.
+    void calibrate(const std::vector<Picture>& pictures) {
+        const StereoPair pair = rig.pair_of(pictures);
+        if (mask_file) {
+            mask = io::read_picture(mask_file.path);
+            require_same_size(mask_file.path, mask.size(), "the left view", pair.left.size);
+        }
+        if (!rig.is_calibrated())
             return;
         const io::Calibration calibration = rig.read(pair);
         cameras = rig.cameras_of(calibration);
@@ -56,12 +74,14 @@ struct StereoJob : Job {
         const std::optional<double> unit = baseline_unit ? baseline_unit : calibration.millimetres_per_unit;
         if (!unit && depth_in_millimetres)
             refuse(
-                "the calibration does not say what unit its baseline of ", calibration.rig.baseline,
+                rig.baseline ? "nothing says what unit the baseline of "
+                             : "the calibration does not say what unit its baseline of ",
+                calibration.rig.baseline,
                 " is in, and a .png holds millimetres; give --baseline-unit mm, cm, m, or the millimetres in "
                 "one square of the board");
         encoding.millimetres_per_unit = unit.value_or(1);
         const std::string spelt = length_units().spell(encoding.millimetres_per_unit);
-        const std::string name = !unit                    ? "calibration units"
+        const std::string name = !unit                    ? (rig.baseline ? "units" : "calibration units")
                                  : std::isdigit(spelt[0]) ? "units of " + spelt + " mm"
                                                           : spelt;
         print_note(join("the baseline is ", calibration.rig.baseline, ' ', name,
@@ -73,9 +93,14 @@ struct StereoJob : Job {
     }
 
     StereoResult with_advice(StereoResult result) const {
-        for (Finding& finding : result.findings)
-            if (finding.code == Finding::Code::unrectified && !cameras)
+        for (Finding& finding : result.findings) {
+            if (finding.code == Finding::Code::unrectified && rig.files.empty())
                 finding.text += "; give its --calibration";
+            if (finding.code == Finding::Code::unrectified && !wanted.align_rows)
+                finding.text += "; --align-rows removes a drift of a few rows";
+            if (finding.code == Finding::Code::guessed && wanted.least_confidence == 0)
+                finding.text += "; --min-confidence 0.2 writes guesses as unknown";
+        }
         return result;
     }
 
@@ -85,6 +110,8 @@ struct StereoJob : Job {
     /// In millimetres.
     std::optional<double> baseline_unit;
     bool depth_in_millimetres;
+    File mask_file;
+    Image mask;
     std::optional<ClipPlan> clip;
     std::optional<StereoCameras> cameras;
 };
@@ -93,23 +120,23 @@ void stereo_of_pair(StereoJob& job) {
     std::vector<Picture> pictures;
     const Engine engine = job.start([&] {
         pictures = read_pictures(job.sources);
-        job.calibrate(stereo_pair(pictures));
+        job.calibrate(pictures);
     });
     job.run([&](TimingDetail timing) {
         job.wanted.timing = timing;
-        return job.with_advice(engine.stereo(stereo_pair(pictures), job.options, job.wanted, job.cameras));
+        return job.with_advice(engine.stereo(job.pair_of(pictures), job.options, job.wanted, job.cameras));
     });
 }
 
 void stereo_of_clip(StereoJob& job, const ClipPlan& plan) {
     ClipRun clip(job, plan);
-    job.calibrate(stereo_pair(load(clip.input().opening(0))));
+    job.calibrate(load(clip.input().opening(0)));
     const Engine engine = open_engine(job.device);
     StereoStream stream(engine, job.options, job.wanted, job.cameras);
     const auto submit = [&](const ClipFrame& frame) {
         if (frame.pictures.empty())
             return;
-        stream.submit(stereo_pair(frame.pictures));
+        stream.submit(job.pair_of(frame.pictures));
         clip.expect(frame.number, frame.number);
     };
     clip.run(engine, submit, [&] { return job.with_advice(stream.collect().value()); });
@@ -139,8 +166,10 @@ Command stereo_command() {
          clip_picture_flag(),
          colours_flag(),
          colour_range_flag(),
-         {"--confidence", "FILE", "0 (filled or featureless) to 1: .png, .pfm or .npy"}}};
-    const FlagGroup depth{
+         {"--confidence", "FILE", "0 (filled or featureless) to 1: .png, .pfm or .npy"},
+         {"--min-confidence", "X", "Write pixels of less as unknown; 0.2 leaves out the guesses [0]"},
+         {"--mask", "FILE", "A picture that is black where L is to be left out"}}};
+    FlagGroup depth{
         "Depth",
         {{"--depth", "FILE",
           "16-bit millimetres in .png; the baseline's unit in .pfm, .npy, or - to pipe .npy"},
@@ -149,16 +178,18 @@ Command stereo_command() {
           join("The least that a point needs; 0 keeps filled pixels too [",
                StereoOutputs().least_point_confidence, "]")},
          {"--baseline-unit", "UNIT", "mm, cm, in, m, or a number of millimetres [the format's]"}}};
-    return {"stereo",
-            "Disparity, depth and points from a stereo pair or clip",
-            FlagGroups{files, camera_flags(), depth, clip_flags()} + option_flags<StereoOptions>() +
-                timing_flags() + device_flags(),
-            {"parallax stereo left.png right.png -o disparity.pfm --picture disparity.png",
-             "parallax stereo l.png r.png --calibration left.yaml right.yaml --depth z.png --cloud z.ply",
-             "parallax stereo both.mp4 --side-by-side -o disparity/%06d.pfm --disparities 128",
-             "parallax stereo left.png right.png -o disparity.png --preset fast --disparities 128 --timing",
-             "parallax stereo left.png right.png -o sparse.npy --method bm --window 11 --refine none"},
-            run_stereo};
+    std::ranges::copy(ideal_rig_flags(), std::back_inserter(depth.flags));
+    return {
+        "stereo",
+        "Disparity, depth and points from a stereo pair or clip",
+        FlagGroups{files, camera_flags(), depth, clip_flags()} + option_flags<StereoOptions>() +
+            timing_flags() + device_flags(),
+        {"parallax stereo left.png right.png -o disparity.pfm --picture disparity.png",
+         "parallax stereo l.png r.png --calibration left.yaml right.yaml --depth z.png --min-confidence 0.2",
+         "parallax stereo both.mp4 --side-by-side -o disparity/%06d.pfm --disparities 128",
+         "parallax stereo left.png right.png -o disparity.png --preset fast --disparities 128 --timing",
+         "parallax stereo left.png right.png -o sparse.npy --method bm --window 11 --refine none"},
+        run_stereo};
 }
 
 } // namespace parallax::tools

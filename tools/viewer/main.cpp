@@ -12,14 +12,35 @@ FlagGroup viewer_flags() {
              {"--core-only", "", "Use OpenGL 4.5 without extensions"}}};
 }
 
+FlagGroup rig_flags() {
+    FlagGroup group = calibration_flags();
+    std::ranges::copy(ideal_rig_flags(), std::back_inserter(group.flags));
+    return group;
+}
+
+/// Without --focal and --baseline, which make no difference to the disparity.
+std::vector<std::string> calibration_words(const Arguments& arguments) {
+    std::vector<std::string> words;
+    for (const Flag& flag : calibration_flags().flags) {
+        if (arguments.has(flag.name))
+            words.push_back(flag.name);
+        if (!flag.value.empty())
+            for (const File& given : arguments.files(flag.name))
+                words.push_back(given.path);
+    }
+    return words;
+}
+
 template <class Options>
-void view(const Arguments& arguments, const PairList& pairs) {
+void view(const Arguments& arguments, const PairList& pairs, const std::optional<RigChoice>& rig = {}) {
     Viewer({.pairs = pairs,
             .options = chosen_options<Options>(arguments),
             .truth_scale = chosen_scale(arguments, "--truth-scale"),
             .core_only = arguments.has("--core-only"),
             .output = arguments.text("--output"),
-            .options_file = arguments.text("--save-options")})
+            .options_file = arguments.text("--save-options"),
+            .rig = rig,
+            .rig_words = calibration_words(arguments)})
         .run();
 }
 
@@ -39,19 +60,22 @@ Command view_flow_command() {
 Command view_stereo_command() {
     const FlagGroup files{
         "Files",
-        {{"L", "", "The left image of a rectified pair, or a folder of them", true},
+        {{"L", "", "The left image, or a folder of them", true},
          {"R", "", "The right image, or a folder of as many", true},
          {"--truth-scale", "X", "Steps per pixel of disparity in the truth [256; none at 8 bits]"}}};
     return {"stereo",
             "Explore stereo disparity",
-            FlagGroups{files, viewer_flags()} + option_flags<StereoOptions>(),
+            FlagGroups{files, rig_flags(), viewer_flags()} + option_flags<StereoOptions>(),
             {"parallax-view stereo left.png right.png --truth disparity.pfm",
              "parallax-view stereo left/ right/ --method bm"},
             [](const Arguments& arguments) {
                 if (!arguments.has("--truth"))
                     arguments.forbid({"--truth-scale"}, "--truth");
-                view<StereoOptions>(arguments, stereo_pairs(arguments.text("L"), arguments.text("R"),
-                                                            arguments.text("--truth")));
+                const RigChoice rig(arguments);
+                view<StereoOptions>(
+                    arguments,
+                    stereo_pairs(arguments.text("L"), arguments.text("R"), arguments.text("--truth")),
+                    rig.is_calibrated() ? std::optional(rig) : std::nullopt);
             }};
 }
 

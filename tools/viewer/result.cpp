@@ -20,14 +20,17 @@ float bilinear(const Image& image, float x, float y, int channel) {
     return std::lerp(row(top), row(std::min(top + 1, image.height() - 1)), y - std::floor(y));
 }
 
-Image warp(const Image& picture, const Image& values) {
+Image warp(const Image& picture, const Image& values, Placement second_camera) {
     const float white = white_of(picture.type());
     const bool is_flow = values.channels() == 2;
+    const float rightwards = second_camera == Placement::right ? 1 : 0;
+    const float downwards = second_camera == Placement::above ? -1 : 1 - rightwards;
     Image warped(picture.size(), picture.channels(), SampleType::f32);
     for (int y = 0; y < picture.height(); ++y)
         for (int x = 0; x < picture.width(); ++x) {
-            const float from_x = x + (is_flow ? values.at<float>(x, y) : -values.at<float>(x, y));
-            const float from_y = y + (is_flow ? values.at<float>(x, y, 1) : 0);
+            const float value = values.at<float>(x, y);
+            const float from_x = x + (is_flow ? value : -value * rightwards);
+            const float from_y = y + (is_flow ? values.at<float>(x, y, 1) : -value * downwards);
             if (from_x >= 0 && from_y >= 0 && from_x <= picture.width() - 1 && from_y <= picture.height() - 1)
                 for (int channel = 0; channel < picture.channels(); ++channel)
                     warped.at<float>(x, y, channel) = bilinear(picture, from_x, from_y, channel) / white;
@@ -49,18 +52,21 @@ std::string spell_pixel(const Image& image, int x, int y) {
 } // namespace
 
 Result::Result(Device& device, std::shared_ptr<const Pair> images, const AnyOptions& used,
-               const Results& results)
-    : pair(std::move(images)), options(used), findings(results.findings), host_values(results.main.image()),
-      host_confidence(results.confidence.image()), first(device.upload(pair->first)),
-      second(device.upload(pair->second)), values(device.upload(host_values)),
-      confidence(device.upload(host_confidence)) {
+               const Results& results, Placement second_camera)
+    : pair(std::move(images)), options(used), findings(results.findings),
+      host_first(results.left ? results.left.image() : pair->first),
+      host_second(results.right ? results.right.image() : pair->second), host_values(results.main.image()),
+      host_confidence(results.confidence.image()), host_depth(results.depth.image()),
+      first(device.upload(host_first)), second(device.upload(host_second)),
+      values(device.upload(host_values)), confidence(device.upload(host_confidence)),
+      second_camera_(second_camera) {
     if (!pair->truth.empty())
         scores = score(host_values, pair->truth, {});
 }
 
 TextureView Result::warped(Device& device) const {
     if (!warped_.view())
-        warped_ = device.upload(warp(pair->second, host_values));
+        warped_ = device.upload(warp(host_second, host_values, second_camera_));
     return warped_;
 }
 
@@ -93,9 +99,11 @@ ColourRange Result::fitted_range() const {
 
 std::string Result::describe(int x, int y) const {
     std::string text =
-        join("pixel      ", x, ' ', y, "\nfirst     ", spell_pixel(pair->first, x, y), "second    ",
-             spell_pixel(pair->second, x, y), host_values.channels() == 2 ? "flow      " : "disparity ",
+        join("pixel      ", x, ' ', y, "\nfirst     ", spell_pixel(host_first, x, y), "second    ",
+             spell_pixel(host_second, x, y), host_values.channels() == 2 ? "flow      " : "disparity ",
              spell_pixel(host_values, x, y), "confidence", spell_pixel(host_confidence, x, y));
+    if (!host_depth.empty())
+        text += "depth      " + spell_number(host_depth.at<float>(x, y), 3) + '\n';
     if (pair->truth.empty())
         return text;
     float error = 0;

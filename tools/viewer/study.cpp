@@ -67,8 +67,12 @@ Results Study::estimate(const Pair& pair, TimingDetail detail) {
         return engine_.flow({first, second}, std::get<FlowOptions>(job_.options),
                             {.confidence = true, .timing = detail});
     auto& options = std::get<StereoOptions>(job_.options);
-    const StereoResult result =
-        engine_.stereo({first, second}, options, {.confidence = true, .timing = detail});
+    if (job_.rig && (!cameras_ || cameras_->rig.raw_size != first.size))
+        cameras_ = job_.rig->cameras_of(job_.rig->read({first, second}));
+    const bool calibrated = cameras_.has_value();
+    const StereoResult result = engine_.stereo(
+        {first, second}, options,
+        {.confidence = true, .depth = calibrated, .pictures = calibrated, .timing = detail}, cameras_);
     if (options.automatic_range)
         print_findings(result.findings);
     options.range = result.range;
@@ -85,7 +89,8 @@ void Study::compute() {
             : std::make_shared<const Pair>(job_.pairs.at(wanted_pair_), is_flow() ? 2 : 1, job_.truth_scale);
     // While playing, a run is as warm as it gets. Otherwise it compiles and allocates, and a second is timed.
     const Results results = estimate(*pair, playing ? TimingDetail::passes : TimingDetail::off);
-    result_ = std::make_unique<Result>(device_, pair, job_.options, results);
+    result_ = std::make_unique<Result>(device_, pair, job_.options, results,
+                                       cameras_ ? cameras_->rig.second : Placement::right);
     timing_ = results.timing.value_or(timing_);
     timing_is_stale_ = !playing;
     loaded_pair_ = wanted_pair_;
@@ -140,6 +145,7 @@ std::string Study::command_line() const {
     const PairFiles& files = result_->pair->files;
     std::vector<std::string> words{is_flow() ? "flow" : "stereo", files.first, files.second, "-o", output};
     std::ranges::copy(flags_of(result_->options), std::back_inserter(words));
+    words.insert(words.end(), job_.rig_words.begin(), job_.rig_words.end());
     if (job_.core_only)
         words.emplace_back("--core-only");
     std::string line = "parallax";
@@ -156,6 +162,9 @@ void Study::check_output(const Output& file) const {
     std::vector<File> inputs;
     for (const PairFiles& files : job_.pairs)
         inputs.insert(inputs.end(), {{"A", files.first}, {"B", files.second}, {"--truth", files.truth}});
+    if (job_.rig)
+        for (const std::filesystem::path& path : job_.rig->files)
+            inputs.push_back({"--calibration", path});
     if (!file)
         refuse("the file has no name");
     check_files(inputs, {file});

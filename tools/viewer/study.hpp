@@ -1,6 +1,7 @@
 // What is being looked at and how: all of the viewer that knows nothing of windows or widgets.
 #pragma once
 
+#include "cli/cameras.hpp"
 #include "viewer/result.hpp"
 
 #include <parallax/draw.hpp>
@@ -20,6 +21,9 @@ struct ViewerJob {
     bool core_only = false;
     /// Each is empty for a new name at each save.
     std::string output, options_file;
+    /// Only for stereo with a calibration, and the words of the command that gave it.
+    std::optional<RigChoice> rig;
+    std::vector<std::string> rig_words;
 };
 
 class Study {
@@ -75,6 +79,8 @@ private:
     std::string unused_output() const;
 
     ViewerJob job_;
+    /// For the last pair that was matched.
+    std::optional<StereoCameras> cameras_;
     Engine engine_;
     Device device_;
     Painter painter_{device_};

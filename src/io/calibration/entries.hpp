@@ -24,7 +24,7 @@ struct Entry {
 };
 
 struct Entries {
-    enum class Layout { middlebury, kitti, ros, opencv };
+    enum class Layout { middlebury, kitti, ros, opencv, kalibr, euroc };
     using Keys = std::initializer_list<std::string_view>;
 
     /// Of the file, or of all that were joined.
@@ -39,6 +39,9 @@ struct Entries {
 
 /// The content decides the layout.
 Entries parse_entries(const std::string& name, std::string_view bytes);
+
+/// Lists the layouts that are read.
+[[noreturn]] void refuse_layout(const std::string& place, std::string_view detail = "");
 
 Calibration interpret(const std::vector<Entries>& files, const CalibrationRequest& request);
 

@@ -1,10 +1,9 @@
 // What the entries of each calibration layout mean.
-#include "io/calibration/entries.hpp"
+#include "io/calibration/values.hpp"
 
 #include "io/file.hpp"
 
-#include <glm/gtc/quaternion.hpp>
-#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
@@ -14,112 +13,44 @@ namespace {
 constexpr double millimetre = 1;
 constexpr double metre = 1000;
 
-/// From a 3x3 camera matrix, or the left part of a 3x4 projection.
-Pinhole pinhole_of(const Entry& entry, std::size_t columns = 3) {
-    const std::vector<double> m = entry.numbers({3 * columns});
-    const Pinhole pinhole{m[0], m[columns + 1], m[2], m[columns + 2]};
-    if (pinhole.fx < 1e-3 || pinhole.fy < 1e-3 || m[1] != 0 || m[columns] != 0 || m[2 * columns] != 0 ||
-        m[2 * columns + 1] != 0 || m[2 * columns + 2] != 1)
-        entry.refuse("must have rows that begin fx 0 cx, 0 fy cy and 0 0 1, with focal lengths above 0");
-    return pinhole;
-}
-
-/// From a matrix or a Rodrigues vector.
-Rotation rotation_of(const Entry& entry) {
-    const std::vector<double> values = entry.numbers({9, 3});
-    Rotation rows = no_rotation;
-    if (values.size() == 9) {
-        std::ranges::copy(values, rows.begin());
-    } else if (const glm::dvec3 axis = glm::make_vec3(values.data()); glm::length(axis) > 0) {
-        // The inverse's columns are the rows.
-        const glm::dmat3 inverse = glm::mat3_cast(glm::angleAxis(-glm::length(axis), glm::normalize(axis)));
-        std::copy_n(glm::value_ptr(inverse), rows.size(), rows.begin());
-    }
-    const glm::dmat3 matrix = glm::make_mat3(rows.data());
-    const glm::dmat3 error = matrix * glm::transpose(matrix) - glm::dmat3(1);
-    if (glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) > 0.01 ||
-        glm::determinant(matrix) < 0)
-        entry.refuse("is not a rotation");
-    return rows;
-}
-
-std::optional<LensModel> lens_of(const Entries& file, std::optional<LensModel> asked) {
-    const Entry* entry = file.find({"distortion_model"});
-    if (!entry)
-        return asked;
-    const std::string name = entry->words.size() == 1 ? entry->words[0] : "";
-    const bool fisheye = name == "equidistant" || name == "fisheye";
-    if (!fisheye && name != "plumb_bob" && name != "rational_polynomial")
-        entry->refuse("must be plumb_bob, rational_polynomial or equidistant, not '", name, "'");
-    const LensModel lens = fisheye ? LensModel::fisheye : LensModel::rational;
-    if (asked && asked != lens)
-        entry->refuse("is ", name, ", which is not the lens model that was asked for");
-    return lens;
-}
-
-Camera camera_of(const Entry& matrix, const Entry& distortion, std::optional<LensModel> lens) {
-    Camera camera{pinhole_of(matrix), lens.value_or(LensModel::rational)};
-    std::vector<double> values =
-        lens == LensModel::fisheye ? distortion.numbers({4}) : distortion.numbers({4, 5, 8, 12, 14});
-    if (values.size() == 4 && !lens)
-        distortion.refuse("has four numbers, which fit two lens models; add the line "
-                          "'distortion_model: plumb_bob' or 'distortion_model: fisheye'");
-    values.resize(14);
-    if (values[12] != 0 || values[13] != 0)
-        distortion.refuse("has a tilted sensor, which is not supported");
-    std::copy_n(values.begin(), camera.distortion.size(), camera.distortion.begin());
-    return camera;
-}
-
-int side_of(const Entry& entry, double value) {
-    if (value < 1 || value > max_side || value != std::floor(value))
-        entry.refuse("must be a whole number of pixels from 1 to ", max_side, ", not ", value);
-    return static_cast<int>(value);
-}
-
-Size size_of(const Entry& entry) {
-    const std::vector<double> sides = entry.numbers({2});
-    const Size size{side_of(entry, sides[0]), side_of(entry, sides[1])};
-    if (size.area() > max_pixels)
-        entry.refuse("is more than ", max_pixels / 1'000'000, " megapixels");
-    return size;
-}
-
-/// Empty if the file has none.
-Size stated_size(const Entries& file) {
-    if (const Entry* both = file.find({"image_size", "imageSize"}))
-        return size_of(*both);
-    if (!file.find({"image_width", "width"}) && !file.find({"image_height", "height"}))
-        return {};
-    const Entry& width = file.require({"width", "image_width"});
-    const Entry& height = file.require({"height", "image_height"});
-    return {side_of(width, width.number()), side_of(height, height.number())};
-}
-
-/// A projection's last column is the focal length times the camera's distance to the left of the origin.
-double leftwards(const Entry& projection) {
-    return projection.numbers({12})[3] / pinhole_of(projection, 4).fx;
+/// Where a camera is, to the right of the origin and below it. A projection's last column is that times the
+/// focal length, negated.
+glm::dvec2 position_of(const Entry& projection) {
+    const std::vector<double> p = projection.numbers({12});
+    const Pinhole pinhole = pinhole_of(projection, 4);
+    return {-p[3] / pinhole.fx, -p[7] / pinhole.fy};
 }
 
 /// The rig of pictures that are rectified already.
 StereoRig ideal_rig(const Pinhole& left, const Pinhole& right, double baseline, Size size,
-                    const Entry& blamed) {
-    if (std::max({std::abs(left.fx - right.fx), std::abs(left.fy - right.fy), std::abs(left.cy - right.cy)}) >
-        0.1)
-        blamed.refuse(
-            "differs from the left camera's in focal length or cy, so the two are no rectified pair");
-    return {size, size, {{left}, no_rotation, left}, {{right}, no_rotation, right}, baseline};
+                    const Entry& blamed, Placement second = Placement::right) {
+    const bool stacked = second != Placement::right;
+    const double across = stacked ? left.cx - right.cx : left.cy - right.cy;
+    if (std::max({std::abs(left.fx - right.fx), std::abs(left.fy - right.fy), std::abs(across)}) > 0.1)
+        blamed.refuse("differs from the left camera's in focal length or ", stacked ? "cx" : "cy",
+                      ", so the two are no rectified pair");
+    return {size, size, {{left}, no_rotation, left}, {{right}, no_rotation, right}, baseline, second};
 }
 
 StereoRig projected_rig(const Entry& left, const Entry& right, Size size) {
-    const double baseline = leftwards(left) - leftwards(right);
-    if (baseline == 0)
-        right.refuse(
-            "has no horizontal baseline; the cameras must be side by side, and calibrated as a pair");
-    if (baseline < 0)
+    const glm::dvec2 offset = position_of(right) - position_of(left);
+    const bool stacked = std::abs(offset.y) > std::abs(offset.x);
+    if (!stacked && offset.x == 0)
+        right.refuse("has no baseline; the cameras must be calibrated as a pair");
+    if (!stacked && offset.x < 0)
         right.refuse(
             "puts the second camera on the left, so the cameras were swapped when they were calibrated");
-    return ideal_rig(pinhole_of(left, 4), pinhole_of(right, 4), baseline, size, right);
+    const Placement second = !stacked ? Placement::right : offset.y > 0 ? Placement::below : Placement::above;
+    return ideal_rig(pinhole_of(left, 4), pinhole_of(right, 4), std::abs(stacked ? offset.y : offset.x), size,
+                     right, second);
+}
+
+/// As `make_stereo_rig`, with an entry to blame.
+StereoRig derived_rig(const Camera& left, const Camera& right, const Rotation& rotation,
+                      const std::array<double, 3>& translation, Size size, const Entry& blamed) try {
+    return make_stereo_rig(left, right, rotation, translation, size);
+} catch (const Error& error) {
+    blamed.refuse("cannot be used: ", error.what());
 }
 
 /// Whether `size` is `stated` at a clearly other scale, but for rounding.
@@ -166,15 +97,23 @@ Calibration read_kitti(const Entries& file, const CalibrationRequest& request) {
     return {rig, metre, std::nullopt, first};
 }
 
-Calibration read_ros(const std::vector<Entries>& files, const CalibrationRequest& request) {
+void require_two(const std::vector<Entries>& files) {
     if (files.size() != 2)
         fail_file(files[0].name,
                   "describes one camera; give two such files, the left camera's and the right's");
+}
+
+/// The calibrator's files spell the keys out. A message has k, d, r and p, which are capitals in ROS 1.
+Calibration read_ros(const std::vector<Entries>& files, const CalibrationRequest& request) {
+    require_two(files);
     const auto projection = [](const Entries& file) -> const Entry& {
-        return file.require({"projection_matrix"});
+        return file.require({"projection_matrix", "p", "P"});
     };
     // The left camera is the origin, so the files may come in either order.
-    const bool in_order = leftwards(projection(files[0])) == 0 || leftwards(projection(files[1])) != 0;
+    const auto is_origin = [&](const Entries& file) {
+        return position_of(projection(file)) == glm::dvec2(0);
+    };
+    const bool in_order = is_origin(files[0]) || !is_origin(files[1]);
     const Entries& left = files[in_order ? 0 : 1];
     const Entries& right = files[in_order ? 1 : 0];
     if (stated_size(left) != stated_size(right))
@@ -182,15 +121,22 @@ Calibration read_ros(const std::vector<Entries>& files, const CalibrationRequest
                   stated_size(left));
     StereoRig rig = projected_rig(projection(left), projection(right), stated_size(left));
     for (const auto& [file, camera] : {std::pair(&left, &rig.left), {&right, &rig.right}}) {
-        camera->raw = camera_of(file->require({"camera_matrix"}), file->require({"distortion_coefficients"}),
-                                lens_of(*file, request.lens));
-        camera->rotation = rotation_of(file->require({"rectification_matrix"}));
+        camera->raw = camera_of(file->require({"camera_matrix", "k", "K"}),
+                                file->require({"distortion_coefficients", "d", "D"}),
+                                lens_of(file->find({"distortion_model"}), request.lens));
+        camera->rotation = rotation_of(file->require({"rectification_matrix", "r", "R"}));
     }
     return {rig, metre};
 }
 
 Calibration read_opencv(const Entries& file, const CalibrationRequest& request) {
-    const std::optional<LensModel> lens = lens_of(file, request.lens);
+    const auto is_stereo_key = [](const Entry& entry) {
+        const Entries::Keys keys{"M1", "K1", "cameraMatrix1", "M2", "K2", "cameraMatrix2", "R1", "P1", "T"};
+        return std::ranges::count(keys, entry.key) > 0;
+    };
+    if (std::ranges::none_of(file.all, is_stereo_key))
+        refuse_layout(file.name);
+    const std::optional<LensModel> lens = lens_of(file.find({"distortion_model"}), request.lens);
     const Entry& left_matrix = file.require({"M1", "K1", "cameraMatrix1"});
     const Camera left = camera_of(left_matrix, file.require({"D1", "distCoeffs1"}), lens);
     const Entry& right_matrix = file.require({"M2", "K2", "cameraMatrix2"});
@@ -205,14 +151,79 @@ Calibration read_opencv(const Entries& file, const CalibrationRequest& request) 
     const Rotation rotation = rotation_of(file.require({"R"}));
     const Entry& translation = file.require({"T"});
     const std::vector<double> t = translation.numbers({3});
-    try {
-        StereoRig rig =
-            make_stereo_rig(left, right, rotation, {t[0], t[1], t[2]}, size.area() ? size : request.size);
-        rig.raw_size = rig.rectified_size = size;
-        return {.rig = rig, .rectification_derived = true};
-    } catch (const Error& error) {
-        translation.refuse("cannot be used: ", error.what());
+    StereoRig rig = derived_rig(left, right, rotation, {t[0], t[1], t[2]}, size.area() ? size : request.size,
+                                translation);
+    rig.raw_size = rig.rectified_size = size;
+    return {.rig = rig, .rectification_derived = true};
+}
+
+/// One camera of a Kalibr chain, or a sensor.yaml, which has nearly the same keys.
+struct Sensor {
+    const Entries& file;
+    std::string prefix;
+
+    const Entry* find(const char* key) const { return file.find({prefix + key}); }
+    const Entry& require(const char* key) const { return file.require({prefix + key}); }
+
+    Camera camera(std::optional<LensModel> asked) const {
+        if (const Entry* model = find("camera_model");
+            model && model->words != std::vector<std::string>{"pinhole"})
+            model->refuse("must be pinhole, not '", model->words.empty() ? "" : model->words[0], "'");
+        const Entry& intrinsics = require("intrinsics");
+        const Entry* coefficients = find("distortion_coefficients");
+        return listed_camera_of(intrinsics, coefficients ? *coefficients : require("distortion_coeffs"),
+                                lens_of(find("distortion_model"), asked));
     }
+};
+
+/// `between` takes points from the first camera's axes to the second's. The numbers of such cameras say
+/// nothing of their places, so the one on the left becomes the left one.
+Calibration read_sensors(const Sensor& first, const Sensor& second, glm::dmat4 between, const Entry& blamed,
+                         const CalibrationRequest& request) {
+    const Size size = size_of(first.require("resolution"));
+    if (const Entry& other = second.require("resolution"); size_of(other) != size)
+        other.refuse("is ", size_of(other), ", but the first camera's is ", size);
+    Camera left = first.camera(request.lens);
+    Camera right = second.camera(request.lens);
+    if (between[3].x > std::abs(between[3].y)) {
+        std::swap(left, right);
+        between = glm::inverse(between);
+    }
+    Rotation rotation{};
+    for (int i = 0; i < 9; ++i)
+        rotation.at(i) = between[i % 3][i / 3];
+    return {.rig =
+                derived_rig(left, right, rotation, {between[3].x, between[3].y, between[3].z}, size, blamed),
+            .millimetres_per_unit = metre,
+            .rectification_derived = true};
+}
+
+Calibration read_kalibr(const Entries& file, const CalibrationRequest& request) {
+    const Sensor first{file, "cam0."};
+    const Sensor second{file, "cam1."};
+    if (!second.find("intrinsics"))
+        fail_file(file.name, "the chain has no cam1 with intrinsics, and stereo needs two cameras");
+    if (const Entry* step = second.find("T_cn_cnm1"))
+        return read_sensors(first, second, transform_of(*step), *step, request);
+    const auto from_imu = [](const Sensor& camera) {
+        const Entry* to_imu = camera.find("T_imu_cam");
+        return to_imu ? glm::inverse(transform_of(*to_imu)) : transform_of(camera.require("T_cam_imu"));
+    };
+    const Entry* pose = second.find("T_imu_cam") ? second.find("T_imu_cam") : second.find("T_cam_imu");
+    if (!pose)
+        fail_file(file.name, "cam1 has no T_cn_cnm1, T_cam_imu or T_imu_cam to say where it is");
+    return read_sensors(first, second, from_imu(second) * glm::inverse(from_imu(first)), *pose, request);
+}
+
+Calibration read_euroc(const std::vector<Entries>& files, const CalibrationRequest& request) {
+    require_two(files);
+    const Entry& first_pose = files[0].require({"T_BS"});
+    const Entry& second_pose = files[1].require({"T_BS"});
+    if (first_pose.words == second_pose.words)
+        second_pose.refuse("is the same as the first camera's, so there is no baseline");
+    return read_sensors({files[0], ""}, {files[1], ""},
+                        glm::inverse(transform_of(second_pose)) * transform_of(first_pose), second_pose,
+                        request);
 }
 
 void scale_rig(StereoRig& rig, Size size) {
@@ -220,6 +231,8 @@ void scale_rig(StereoRig& rig, Size size) {
     const double down = static_cast<double>(size.height) / rig.raw_size.height;
     for (Pinhole* p : {&rig.left.raw.pinhole, &rig.left.ideal, &rig.right.raw.pinhole, &rig.right.ideal})
         *p = {p->fx * factor, p->fy * down, (p->cx + 0.5) * factor - 0.5, (p->cy + 0.5) * down - 0.5};
+    for (Camera* camera : {&rig.left.raw, &rig.right.raw})
+        camera->skew *= factor;
     const auto scaled = [](int side, double by) {
         return static_cast<int>(std::clamp<double>(std::round(side * by), 1, max_side));
     };
@@ -262,6 +275,8 @@ Calibration interpret(const std::vector<Entries>& files, const CalibrationReques
     Calibration calibration = joined.layout == middlebury ? read_middlebury(joined)
                               : joined.layout == kitti    ? read_kitti(joined, request)
                               : joined.layout == ros      ? read_ros(files, request)
+                              : joined.layout == kalibr   ? read_kalibr(joined, request)
+                              : joined.layout == euroc    ? read_euroc(files, request)
                                                           : read_opencv(joined, request);
     if (calibration.rig.raw_size.area() == 0)
         calibration.rig.raw_size = calibration.rig.rectified_size = stated_size(joined);
