@@ -1,7 +1,7 @@
 // Flow, stereo and in-between frames from frames in ordinary memory, with no OpenGL in sight.
 //
 // Ownership: an Engine is a shared handle to a context and a thread of its own. Streams, results and borrowed
-// memory share it too, and may outlive every Engine. Views are only borrowed for a call.
+// memory share it too, and may outlive every Engine. Views are read during the call; but see `borrow`.
 // Threading: call and destroy anything here on any thread, several at once. A context that is current on the
 // caller's thread is left alone. In the child of a `fork`, calls throw Error::Kind::context.
 // Errors: after a lost context, every call throws Error::Kind::context. Units: as flow.hpp and stereo.hpp.
@@ -11,6 +11,7 @@
 #include <parallax/finding.hpp>
 #include <parallax/flow.hpp>
 #include <parallax/frame.hpp>
+#include <parallax/options.hpp>
 #include <parallax/stereo.hpp>
 
 #include <functional>
@@ -185,8 +186,9 @@ struct EngineOptions {
     std::function<void()> while_waiting;
 };
 
-/// Each call depends on its arguments alone. Calls with the same size and options reuse shaders and memory.
-/// The forms that take several pairs overlap their transfers, and hand CUDA memory over for several at once.
+/// No call depends on earlier ones, unless the GPU is short of memory. Calls with the same size and options
+/// reuse shaders and memory. The forms that take several pairs overlap their transfers, and hand CUDA memory
+/// over for several at once.
 class PARALLAX_API Engine {
 public:
     /// Throws an Error that says what to install if no device offers OpenGL 4.5.
@@ -198,7 +200,7 @@ public:
     const DeviceInfo& info() const;
 
     /// Waits until no engine has work. A driver that is at work when the process exits may crash, so call it
-    /// first if a stream or an interrupted call may have left some, and its engine will not be destroyed.
+    /// first if a thread that is still alive may have left some.
     static void finish_all();
 
     /// Mapped memory for a producer to fill: a view that lies within it is not copied on the host. Having
@@ -211,11 +213,13 @@ public:
                                        const FlowOptions& options = FlowOptions(),
                                        const FlowOutputs& outputs = {}) const;
 
-    StereoResult stereo(const StereoPair& pair, const StereoOptions& options = StereoOptions(),
+    /// The default options find the range, and follow the GPU's free memory.
+    StereoResult stereo(const StereoPair& pair,
+                        const StereoOptions& options = make_options<StereoOptions>({}),
                         const StereoOutputs& outputs = {},
                         const std::optional<StereoCameras>& cameras = {}) const;
     std::vector<StereoResult> stereo_batch(std::span<const StereoPair> pairs,
-                                           const StereoOptions& options = StereoOptions(),
+                                           const StereoOptions& options = make_options<StereoOptions>({}),
                                            const StereoOutputs& outputs = {},
                                            const std::optional<StereoCameras>& cameras = {}) const;
 

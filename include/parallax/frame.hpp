@@ -1,6 +1,7 @@
 // Frames in the caller's memory, as the engine takes them.
 //
-// Ownership: a view borrows its memory for the call that it is given to. Threading: plain values.
+// Ownership: a view's memory is read during the call that it is given to, unless it is from Engine::borrow.
+// Threading: plain values.
 // Units: strides are in bytes. Row order: `data` points to the first sample of row 0, and parallax never
 // flips.
 #pragma once
@@ -56,7 +57,8 @@ struct YuvFormat {
     Matrix matrix = Matrix::bt601;
     /// Otherwise Y runs from 16 to 235, in 8 bits.
     bool full_range = false;
-    /// 8 to 16, or 0 for all of a sample's. They are the low bits in yuv, and the high ones in nv12.
+    /// 8 to 16: the low bits of a sample in yuv, and the high ones in nv12. 0 means all of them, but is
+    /// refused for yuv in u16.
     int bits = 0;
     /// The pixels that share a sample of U and V: 1, 2 or 4 each way. 0x0 means that there is only Y.
     Size subsampling{2, 2};

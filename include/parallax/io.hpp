@@ -11,6 +11,7 @@
 #include <parallax/error.hpp>
 #include <parallax/export.hpp>
 #include <parallax/image.hpp>
+#include <parallax/options.hpp>
 
 #include <cstddef>
 #include <filesystem>
@@ -75,8 +76,9 @@ PARALLAX_API void write_text(const std::filesystem::path& path, std::string_view
 /// keeps its meaning when a release retunes a preset.
 template <class Options>
 PARALLAX_API void write_options(const std::filesystem::path& path, const Options& options);
+/// With `overrides` applied as `make_options` applies them.
 template <class Options>
-PARALLAX_API Options read_options(const std::filesystem::path& path);
+PARALLAX_API Options read_options(const std::filesystem::path& path, const Settings& overrides = {});
 
 /// 8-bit RGB from the Middlebury wheel: hue is direction, and saturation is full at `full_motion` pixels,
 /// by default the motion that 99 % of the pixels stay within. Unknown is black.

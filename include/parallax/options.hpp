@@ -84,10 +84,14 @@ PARALLAX_API std::vector<OptionInfo> option_schema(const Options& options);
 template <class Options>
 PARALLAX_API Options make_options(const Settings& settings);
 
-/// `base` with these settings. A "preset" or "method" among them takes the place of the base's own, and keeps
-/// what the base had changed from that, where it still applies.
+/// `base` with these settings. A "preset" or "method" among them takes the place of the base's nearest, and
+/// keeps what the base had changed from that, where it still applies.
 template <class Options>
 PARALLAX_API Options make_options(const Settings& settings, const Options& base);
+
+/// The same for a base that is given by its own settings, and so names its preset or method.
+template <class Options>
+PARALLAX_API Options make_options(const Settings& settings, const Settings& base);
 
 /// Nothing if the option does not apply. The "preset" and "method" are those that the options are nearest to.
 template <class Options>

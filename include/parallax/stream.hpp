@@ -1,9 +1,9 @@
 // Clips through the engine: submit frames, and collect the results in the same order.
 //
-// `submit` returns as soon as the frame has been taken, and first waits if EngineOptions::frames_in_flight
-// are unfinished. `collect` waits for the oldest result. If that one failed, as for a bad view or a change of
-// size, `collect` throws its Error in its place, and the stream goes on. Results have the same bits as the
-// Engine's single calls give.
+// `submit` waits if EngineOptions::frames_in_flight are unfinished, and returns once the frame has been
+// copied; memory from Engine::borrow is read later instead. `collect` waits for the oldest result. If that
+// one failed, as for a bad view or a change of size, `collect` throws its Error in its place, and the stream
+// goes on. Results have the same bits as the Engine's single calls give.
 //
 // Ownership: each stream owns its scratch memory and is move-only; destroying it abandons its results.
 // Threading: any thread; one may submit while another collects.
@@ -43,7 +43,8 @@ private:
 /// it decides whether all are warped and where their black margins are. An automatic range follows each pair.
 class PARALLAX_API StereoStream {
 public:
-    explicit StereoStream(const Engine& engine, const StereoOptions& options = StereoOptions(),
+    explicit StereoStream(const Engine& engine,
+                          const StereoOptions& options = make_options<StereoOptions>({}),
                           const StereoOutputs& outputs = {},
                           const std::optional<StereoCameras>& cameras = {});
     StereoStream(StereoStream&& other) noexcept;

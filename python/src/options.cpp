@@ -48,7 +48,7 @@ void bind(nb::module_& core, const char* name) {
         .def(
             "__init__",
             [](Options* self, const Settings& settings, const std::optional<Path>& file) {
-                new (self) Options(file ? make_options(settings, io::read_options<Options>(*file))
+                new (self) Options(file ? io::read_options<Options>(*file, settings)
                                         : make_options<Options>(settings));
             },
             "settings"_a, "file"_a.none())

@@ -1,9 +1,9 @@
 #include "engine/core.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/spin.hpp"
 #include "gpu/context.hpp"
 #include "os/fork.hpp"
+#include "os/spin.hpp"
 
 namespace parallax {
 namespace engine {

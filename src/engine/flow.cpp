@@ -135,6 +135,7 @@ struct FlowStream::State : engine::Stream<FlowResult, engine::FlowLane> {
 
     /// Its second frame is the last one submitted.
     engine::FlowTask task;
+    std::shared_ptr<engine::Ticket> first_arrival = std::make_shared<engine::Ticket>();
 };
 
 FlowStream::FlowStream(const Engine& engine, const FlowOptions& options, const FlowOutputs& outputs,
@@ -158,6 +159,9 @@ void FlowStream::submit(const FrameView& frame, const FlowMaps<Destination>& int
     State& self = state();
     const auto turn = self.take_turn();
     self.make_room();
+    // No result holds back a first frame, and a run of restarts must not fill mapped memory.
+    if (!self.task.frames.second)
+        self.core->wait(*self.first_arrival);
     engine::Submission submission(*self.core, self.lane);
     engine::FlowTask task = self.task;
     task.frames = {self.task.frames.second, submission.upload(frame, imaging::Chroma::not_needed)};
@@ -166,9 +170,8 @@ void FlowStream::submit(const FrameView& frame, const FlowMaps<Destination>& int
         auto claim = engine::order_flow(submission, self.lane, std::move(task), into);
         self.add(std::move(submission), std::move(claim));
     } else {
-        // No result holds a first frame back, so it does that itself.
         submission.send();
-        self.core->wait(*task.frames.second->arrival);
+        self.first_arrival = task.frames.second->arrival;
     }
 }
 

@@ -1,6 +1,8 @@
 #include "engine/gl_thread.hpp"
 
-#include "core/spin.hpp"
+#include "os/spin.hpp"
+
+#include <algorithm>
 
 #include "os/fork.hpp"
 
@@ -9,6 +11,34 @@ namespace {
 
 /// Those that have work, in the whole process.
 std::atomic<int> busy_threads = 0;
+
+/// Has a thread wait for its own jobs when it ends. For the thread that ends the process, that is before the
+/// driver's exit handlers, which would take its compiler away from a job that is running.
+class OwnJobs {
+public:
+    OwnJobs() = default;
+    OwnJobs(const OwnJobs&) = delete;
+    OwnJobs& operator=(const OwnJobs&) = delete;
+    ~OwnJobs() {
+        has_ended = true;
+        if (process_ == os::process_id())
+            std::ranges::for_each(jobs_, &std::shared_future<void>::wait);
+    }
+
+    static void add(const std::shared_future<void>& job) {
+        // A static object's destructor may still make calls.
+        if (has_ended)
+            return;
+        thread_local OwnJobs own;
+        std::erase_if(own.jobs_, is_ready<std::shared_future<void>>);
+        own.jobs_.push_back(job);
+    }
+
+private:
+    static inline thread_local bool has_ended = false;
+    long process_ = os::process_id();
+    std::vector<std::shared_future<void>> jobs_;
+};
 
 std::unique_ptr<os::WindowlessContext> open_context(const EngineOptions& options) {
     if (!options.cuda_device)
@@ -65,7 +95,7 @@ void GlThread::require_usable() const {
 
 void GlThread::queue(std::list<QueuedJob>& jobs) {
     for (QueuedJob& job : jobs)
-        job.ticket->done = job.done.get_future();
+        OwnJobs::add(job.ticket->done = job.done.get_future());
     {
         const std::lock_guard lock(mutex_);
         jobs_.splice(jobs_.end(), jobs);

@@ -1,7 +1,6 @@
 // What a Device shares with the pipelines made from it.
 #pragma once
 
-#include "core/copy_threads.hpp"
 #include "gl/capabilities.hpp"
 #include "gl/context_id.hpp"
 #include "gl/texture.hpp"
@@ -9,6 +8,7 @@
 #include "gpu/shader_library.hpp"
 #include "gpu/staging.hpp"
 #include "gpu/timer.hpp"
+#include "os/copy_threads.hpp"
 
 #include <parallax/device.hpp>
 

@@ -27,14 +27,13 @@ StagingBlock::StagingBlock(std::size_t bytes)
 }
 
 Staging::Lease Staging::lease(std::size_t bytes) {
-    if (Lease idle = lease_idle(bytes))
+    if (Lease idle = lease_idle(bytes)) {
+        const std::lock_guard lock(mutex_);
+        free_passed_over(longest_patience);
         return idle;
+    }
     const std::lock_guard lock(mutex_);
-    // A lease that is just ending on another thread still shares its slot, and must not be the one to free
-    // it.
-    slots_.remove_if([&](const auto& slot) {
-        return leases_ - slot->last_lease >= patience && slot.use_count() == 1 && slot->is_idle();
-    });
+    free_passed_over(patience);
     slots_.push_back(std::make_shared<Slot>(bytes));
     return lease_last();
 }
@@ -53,6 +52,14 @@ Staging::Lease Staging::lease_idle(std::size_t bytes) {
         return nullptr;
     slots_.splice(slots_.end(), slots_, best);
     return lease_last();
+}
+
+void Staging::free_passed_over(std::size_t leases) {
+    // A lease that is just ending on another thread still shares its slot, and must not be the one to free
+    // it.
+    slots_.remove_if([&](const auto& slot) {
+        return leases_ - slot->last_lease >= leases && slot.use_count() == 1 && slot->is_idle();
+    });
 }
 
 Staging::Lease Staging::lease_last() {

@@ -50,6 +50,8 @@ public:
 
     /// A block that has been passed over for this many leases goes, when a new one is next needed.
     static constexpr std::size_t patience = 64;
+    /// After this many it goes anyway.
+    static constexpr std::size_t longest_patience = 1024;
 
 private:
     struct Slot {
@@ -61,6 +63,7 @@ private:
         std::size_t last_lease = 0;
     };
 
+    void free_passed_over(std::size_t leases);
     Lease lease_last();
 
     mutable std::mutex mutex_;

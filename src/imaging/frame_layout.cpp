@@ -48,6 +48,9 @@ YuvFormat checked_yuv(const FrameView& view) {
         refuse("YUV takes strides for its rows alone");
     YuvFormat yuv = view.yuv;
     const int sample_bits = view.format == SampleFormat::u8 ? 8 : 16;
+    // Ten bits taken for sixteen would be a black frame.
+    if (yuv.bits == 0 && sample_bits == 16 && view.layout == PixelLayout::yuv)
+        refuse("planar YUV in samples of u16 must say how many bits it has");
     yuv.bits = yuv.bits == 0 ? sample_bits : yuv.bits;
     require_range("the bits of a YUV sample", yuv.bits, 8, sample_bits);
     require_range("a YUV matrix", static_cast<int>(yuv.matrix), 0,

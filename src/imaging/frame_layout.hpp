@@ -1,7 +1,7 @@
 // Where each sample of a frame lies, whatever its layout, and copying just those.
 #pragma once
 
-#include "core/copy_threads.hpp"
+#include "os/copy_threads.hpp"
 
 #include <parallax/frame.hpp>
 

@@ -91,18 +91,22 @@ void write_options(const std::filesystem::path& path, const Options& options) {
 }
 
 template <class Options>
-Options read_options(const std::filesystem::path& path) {
+Options read_options(const std::filesystem::path& path, const Settings& overrides) {
     const InputFile file(path);
+    Settings saved;
     try {
-        return make_options<Options>(settings_in(parse(file.bytes()), task_name<Options>));
+        saved = settings_in(parse(file.bytes()), task_name<Options>);
+        // A fault of the file's own is told with its name.
+        make_options<Options>(saved);
     } catch (const Error& error) {
         fail_file(path, error.what());
     }
+    return make_options<Options>(overrides, saved);
 }
 
 template void write_options(const std::filesystem::path&, const FlowOptions&);
 template void write_options(const std::filesystem::path&, const StereoOptions&);
-template FlowOptions read_options(const std::filesystem::path&);
-template StereoOptions read_options(const std::filesystem::path&);
+template FlowOptions read_options(const std::filesystem::path&, const Settings&);
+template StereoOptions read_options(const std::filesystem::path&, const Settings&);
 
 } // namespace parallax::io

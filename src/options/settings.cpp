@@ -68,6 +68,13 @@ std::optional<Settings> differences(Options options, const Options& wanted) {
     return settings;
 }
 
+template <class Options>
+Settings starting_points(Settings settings) {
+    std::erase_if(settings,
+                  [](const auto& setting) { return !row_of<Options>(setting.first).is_starting_point; });
+    return settings;
+}
+
 } // namespace
 
 template <class Options>
@@ -106,10 +113,18 @@ Options make_options(const Settings& settings) {
 
 template <class Options>
 Options make_options(const Settings& settings, const Options& base) {
-    for (const auto& [key, text] : settings)
-        if (row_of<Options>(key).is_starting_point)
-            return with_settings(schema_of<Options>().defaults, settings, settings_of(base));
-    return with_settings(base, settings);
+    if (starting_points<Options>(settings).empty())
+        return with_settings(base, settings);
+    return with_settings(schema_of<Options>().defaults, settings, settings_of(base));
+}
+
+template <class Options>
+Options make_options(const Settings& settings, const Settings& base) {
+    const auto options = make_options<Options>(base);
+    if (starting_points<Options>(settings).empty())
+        return with_settings(options, settings);
+    const auto start = make_options<Options>(starting_points<Options>(base));
+    return with_settings(schema_of<Options>().defaults, settings, differences(start, options).value());
 }
 
 template <class Options>
@@ -146,6 +161,7 @@ template const std::vector<OptionInfo>& option_schema<FlowOptions>();
 template std::vector<OptionInfo> option_schema(const FlowOptions&);
 template FlowOptions make_options(const Settings&);
 template FlowOptions make_options(const Settings&, const FlowOptions&);
+template FlowOptions make_options(const Settings&, const Settings&);
 template std::optional<std::string> get_option(const FlowOptions&, std::string_view);
 template Settings settings_of(const FlowOptions&);
 
@@ -154,6 +170,7 @@ template const std::vector<OptionInfo>& option_schema<StereoOptions>();
 template std::vector<OptionInfo> option_schema(const StereoOptions&);
 template StereoOptions make_options(const Settings&);
 template StereoOptions make_options(const Settings&, const StereoOptions&);
+template StereoOptions make_options(const Settings&, const Settings&);
 template std::optional<std::string> get_option(const StereoOptions&, std::string_view);
 template Settings settings_of(const StereoOptions&);
 

@@ -1,1 +1,1 @@
-target_sources(parallax PRIVATE egl.cpp fork.cpp)
+target_sources(parallax PRIVATE copy_threads.cpp cores.cpp egl.cpp fork.cpp)

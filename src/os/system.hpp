@@ -11,6 +11,10 @@ inline long process_id() {
     return getpid();
 }
 
+/// The hardware threads that the process can keep busy, which in a container may be few of those that it
+/// sees.
+unsigned usable_cores();
+
 /// Null if it is not installed. It stays loaded.
 inline void* load_library(const char* name) {
     return dlopen(name, RTLD_LAZY | RTLD_LOCAL);

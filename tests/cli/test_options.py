@@ -44,6 +44,22 @@ class SavedOptionsTest(CommandTest):
         self.assertEqual(self.result(*FLOW, "--options", "mine.json", "--preset", "fast"),
                          self.result(*FLOW, "--search-iterations", 1, "--preset", "fast"))
 
+    def test_another_preset_keeps_what_differs_from_the_one_that_the_file_names(self):
+        self.succeeds(*FLOW, "--preset", "fast", "--save-options", "fast.json")
+        values = json.loads(Path("fast.json").read_text())["options"]
+        Path("mine.json").write_text(options_file(**values | {"preset": "balanced"}))
+        self.succeeds(*FLOW, "--options", "mine.json", "--preset", "balanced", "--save-options", "used.json")
+        self.assertEqual(json.loads(Path("used.json").read_text())["options"], values)
+
+    def test_saved_options_spare_a_clips_frames_and_results(self):
+        Path("clip").mkdir()
+        for number in range(4):
+            write_texture(f"clip/{number}.pgm", (48, 32))
+        clip = ("flow", "clip", "-o", "out/%d.npy", "--preset", "fast", "--save-options")
+        self.refuses(*clip, "clip/3.pgm", "--frames", ":1", saying=["overwrite an input"])
+        self.refuses(*clip, "out/2.npy", saying=["overwrite the output"])
+        self.refuses(*clip, "-", saying=["--save-options"])
+
     def test_refusals(self):
         for text, cause in [("", "not JSON"), ("[1]", '"version"'), ("[" * 9999, "nested"),
                             (options_file(version=2), "version is 2"), (options_file("stereo"), "stereo"),

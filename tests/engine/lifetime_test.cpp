@@ -105,9 +105,10 @@ TEST_CASE("an interrupted wait loses nothing") {
         if (interrupts)
             throw Interrupt();
     }});
-    engine.flow(clip.pair(), fast);
     FlowStream stream(engine, fast);
     stream.submit(clip.frame(0));
+    // By its end, the first frame's block is idle for the second.
+    engine.flow(clip.pair(), fast);
 
     std::promise<void> blocked;
     std::promise<void> release;
@@ -212,12 +213,19 @@ TEST_CASE("the child of a fork gets its own copy of a driver's mapping") {
     munmap(mapping, bytes);
 }
 
-TEST_CASE("finish_all leaves a stream nothing to wait for") {
+TEST_CASE("finish_all, or the end of the thread that submitted, leaves a stream nothing to wait for") {
     const Clip clip;
     FlowStream stream(shared_engine(), fast);
-    for (std::size_t index = 0; index < 3; ++index)
-        stream.submit(clip.frame(index));
-    Engine::finish_all();
+    const auto submit = [&] {
+        for (std::size_t index = 0; index < 3; ++index)
+            stream.submit(clip.frame(index));
+    };
+    if (GENERATE(false, true)) {
+        std::thread(submit).join();
+    } else {
+        submit();
+        Engine::finish_all();
+    }
     // Its thread is now held up, so an unfinished result would never come.
     std::vector<Image> flows;
     on_thread_of(shared_engine(), [&] {

@@ -85,4 +85,7 @@ TEST_CASE("staging memory is reused once it is idle, and blocks that go unused a
         staging.lease(100);
     CHECK(staging.lease(4 * mebibyte)->bytes() == 4 * mebibyte);
     CHECK(!staging.lease_idle(mebibyte));
+    for (std::size_t i = 0; i < gpu::Staging::longest_patience; ++i)
+        staging.lease(100);
+    CHECK(!staging.lease_idle(4 * mebibyte));
 }

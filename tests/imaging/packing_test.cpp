@@ -175,6 +175,7 @@ TEST_CASE("views that make no sense are refused") {
     CHECK_THROWS_WITH(refusal({&byte, size, PixelLayout::nv12, SampleFormat::f32}), mentions("u8 or u16"));
     CHECK_THROWS_WITH(refusal({.data = &byte, .size = size, .layout = PixelLayout::yuv, .yuv = {.bits = 10}}),
                       mentions("bits"));
+    CHECK_THROWS_WITH(refusal({&byte, size, PixelLayout::yuv, SampleFormat::u16}), mentions("how many bits"));
     CHECK_THROWS_WITH(side_by_side({&byte, size}), mentions("odd"));
 }
 

@@ -4,6 +4,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 namespace parallax::tools {
 
 namespace fs = std::filesystem;
@@ -48,14 +50,18 @@ Output numbered(Output pattern, std::size_t number) {
 
 } // namespace
 
-ClipOutput::ClipOutput(const Job& job, bool skip_existing, std::vector<fs::path> frames,
+ClipOutput::ClipOutput(const Job& job, bool skip_existing, const std::vector<fs::path>& frames,
                        const io::VideoFormat& format)
-    : skip_existing_(skip_existing) {
-    for (const File& input : job.other_inputs)
-        frames.emplace_back(input.path);
-    for (const fs::path& input : frames)
+    : skip_existing_(skip_existing), saved_options_(job.saved_options) {
+    const auto add_input = [&](const fs::path& input) {
         if (const std::optional<FileIdentity> identity = identity_of(input))
             inputs_.insert(*identity);
+    };
+    std::ranges::for_each(frames, add_input);
+    // It may replace the --options that it came from.
+    protect_inputs(saved_options_);
+    for (const File& input : job.other_inputs)
+        add_input(input.path);
 
     std::vector<Output> first_files;
     std::vector<Output> video_files;
@@ -118,6 +124,8 @@ std::vector<Output> ClipOutput::files_for(std::size_t number) const {
         protect_inputs(file);
         if (!taken.insert(fs::path(file.path).lexically_normal()).second)
             refuse(file.path, ": ", file.flag, " would overwrite another output");
+        if (saved_options_ && same_file(file.path, saved_options_.path))
+            refuse(file.path, ": --save-options would overwrite the output ", file.flag);
         if (!may_skip(file))
             files.push_back(file);
     }

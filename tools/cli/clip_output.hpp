@@ -10,7 +10,7 @@ namespace parallax::tools {
 class ClipOutput {
 public:
     /// Checks the outputs and makes their folders. `frames` are the files that the clips are read from.
-    ClipOutput(const Job& job, bool skip_existing, std::vector<std::filesystem::path> frames,
+    ClipOutput(const Job& job, bool skip_existing, const std::vector<std::filesystem::path>& frames,
                const io::VideoFormat& format);
 
     /// The numbered files of one result, less those that may be skipped. Refuses a file that is an input.
@@ -35,6 +35,7 @@ private:
     bool may_skip(const File& output) const;
 
     bool skip_existing_;
+    File saved_options_;
     std::vector<Output> patterns_;
     std::set<FileIdentity> inputs_;
 };

@@ -16,15 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using io::Content;
 
-/// Also through links, and for files that do not exist yet. Pipes and devices hold nothing to lose.
-bool same_file(const fs::path& a, const fs::path& b) {
-    std::error_code error;
-    if (fs::exists(a, error) || fs::exists(b, error))
-        return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
-    return a.filename() == b.filename() &&
-           fs::equivalent(fs::absolute(a).parent_path(), fs::absolute(b).parent_path(), error);
-}
-
 Content written_as(const Output& output) {
     const bool has_colours = output.content == Content::flow || output.content == Content::disparity;
     return has_colours && output.has_extension(".ppm") ? Content::picture : output.content;
@@ -70,6 +61,14 @@ Results::Results(const StereoResult& result)
       left(result.left), right(result.right), cloud([result] { return point_cloud(result); }) {}
 
 Results::Results(const InterpolationResult& result) : Report(result), main(result.picture) {}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+    std::error_code error;
+    if (fs::exists(a, error) || fs::exists(b, error))
+        return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+    return a.filename() == b.filename() &&
+           fs::equivalent(fs::absolute(a).parent_path(), fs::absolute(b).parent_path(), error);
+}
 
 void check_files(const std::vector<File>& inputs, const std::vector<Output>& outputs) {
     for (auto output = outputs.begin(); output != outputs.end(); ++output) {

@@ -39,6 +39,9 @@ struct Output : File {
     bool is_piped_array() const { return path == "-" && content != io::Content::picture && array; }
 };
 
+/// Also through links, and for files that do not exist yet. Pipes and devices hold nothing to lose.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// Refuses an output that cannot be written, or that is the same file as an input or another output. Files
 /// that were not given are skipped, here and by `save`.
 void check_files(const std::vector<File>& inputs, const std::vector<Output>& outputs);

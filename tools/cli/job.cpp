@@ -53,6 +53,9 @@ Job::Job(const Arguments& arguments, std::vector<File> pictures_or_clips, std::v
     other_inputs.push_back(arguments.file("--options"));
     if (std::ranges::count(outputs, "-", &Output::path) > 1)
         refuse("standard output can take only one of the outputs");
+    for (const File& file : {saved_options, other_inputs.back()})
+        if (file.path == "-")
+            refuse(file.flag, " takes a file's name, not -");
 }
 
 bool Job::writes(std::string_view flag) const {

@@ -44,9 +44,8 @@ Settings given_settings(const Arguments& arguments) {
 template <class Options>
 Options chosen_options(const Arguments& arguments) {
     const Settings settings = given_settings<Options>(arguments);
-    return arguments.has("--options")
-               ? make_options(settings, io::read_options<Options>(arguments.text("--options")))
-               : make_options<Options>(settings);
+    return arguments.has("--options") ? io::read_options<Options>(arguments.text("--options"), settings)
+                                      : make_options<Options>(settings);
 }
 
 } // namespace parallax::tools

@@ -1,6 +1,8 @@
 // Staying awake for what is about to happen.
 #pragma once
 
+#include "os/system.hpp"
+
 #include <chrono>
 #include <future>
 #include <thread>
@@ -13,8 +15,7 @@ namespace parallax {
 template <class Condition>
 bool spin_until(Condition is_met) {
     constexpr unsigned enough_cores = 8;
-    static const std::chrono::milliseconds patience{std::thread::hardware_concurrency() >= enough_cores ? 3
-                                                                                                        : 0};
+    static const std::chrono::milliseconds patience{os::usable_cores() >= enough_cores ? 3 : 0};
     const auto end = std::chrono::steady_clock::now() + patience;
     while (!is_met()) {
         if (std::chrono::steady_clock::now() >= end)
@@ -25,8 +26,13 @@ bool spin_until(Condition is_met) {
 }
 
 template <class Future>
+bool is_ready(const Future& future) {
+    return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+template <class Future>
 void spin_until_ready(const Future& future) {
-    spin_until([&] { return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+    spin_until([&] { return is_ready(future); });
 }
 
 } // namespace parallax

@@ -1,6 +1,6 @@
-#include "core/copy_threads.hpp"
+#include "os/copy_threads.hpp"
 
-#include "core/spin.hpp"
+#include "os/spin.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -59,7 +59,7 @@ void CopyThreads::copy(std::span<const std::byte> source, std::byte* target) {
 }
 
 void CopyThreads::start_helpers() try {
-    static const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 2U, most_threads);
+    static const unsigned threads = std::clamp(os::usable_cores() / 2, 2U, most_threads);
     while (helpers_.size() + 1 < threads)
         helpers_.emplace_back(&CopyThreads::help, this);
 } catch (const std::system_error&) {
