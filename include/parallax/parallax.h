@@ -80,7 +80,7 @@ typedef struct parallax_frame {
     const void *u, *v;           /* By default each plane follows the one before. */
     ptrdiff_t chroma_row_stride; /* By default in proportion to `row_stride`. */
     int32_t matrix;              /* PARALLAX_BT601 and so on. */
-    int16_t bits;                /* How many of a 16-bit sample count; by default all. */
+    int16_t bits;                /* How many of a 16-bit sample count. P010 needs none. */
     int16_t full_range;          /* Otherwise Y runs from 16 to 235. */
 } parallax_frame;
 

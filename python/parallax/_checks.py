@@ -4,8 +4,9 @@ from __future__ import annotations
 import math
 import numbers
 import os
+import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, Union
+from typing import Any, TypeVar, Union, cast
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def flag(name: str, value: object) -> bool:
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
         raise wrong_type(name, "a number", value)
-    if not (low <= float(value) <= high and math.isfinite(value)):
+    if not (abs(cast(float, value)) <= sys.float_info.max and low <= float(value) <= high):
         wanted = "finite" if math.isinf(high) else f"from {low} to {high}"
         raise ValueError(f"{name} must be {wanted}, not {value}")
     return float(value)

@@ -26,10 +26,13 @@ os.register_at_fork(after_in_child=forget_the_lock)
 
 
 def engine(key: Key) -> _core.Engine:
+    device, cuda_device, core_only = key
+    if device is None and cuda_device is None:
+        key = 0, None, core_only
     with opening:
         if key not in engines:
             engines[key] = made = _core.Engine(*key)
-            if made.software and key[0] is None:
+            if made.software and device is None:
                 # No finding, since the results are right.
                 logging.getLogger(__package__).warning(
                     "parallax: no GPU offers OpenGL 4.5, so %s does the work, slowly; device=0 accepts that",

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import inspect
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol
 
 from . import _checks, _core
@@ -45,7 +45,7 @@ class Estimator(Generic[Options]):
                  channels_first: bool | None = None, device: int | None = None, core_only: bool = False,
                  options: _checks.Path | None = None, **keywords: object) -> None:
         self._options: Options = self._schema.make(keywords, options)
-        if timing not in TIMING_DETAILS:
+        if not isinstance(timing, Hashable) or timing not in TIMING_DETAILS:
             raise ValueError(f"timing must be True, False or 'total', not {timing!r}")
         self._request: dict[str, Any] = {name: _checks.flag(name, value) for name, value in extras.items()}
         self._request["timing"] = TIMING_DETAILS.index(timing)

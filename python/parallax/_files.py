@@ -40,13 +40,19 @@ def read_flow(path: Path) -> NDArray[np.float32]:
     return _core.read_flow(_checks.path("path", path))
 
 
+def require_picture_file(file: str, name: str, value: float | None) -> None:
+    if value is not None and os.path.splitext(file)[1].lower() in (".pfm", ".npy"):
+        raise ValueError(f"{name} applies only to a picture file, and {file} holds floats")
+
+
 def read_disparity(path: Path, scale: float | None = None) -> NDArray[np.float32]:
     """(H, W) from PFM, .npy or a grey picture. Infinity marks what is unknown.
 
     scale: a picture's steps for each pixel of disparity. It is 256 for 16 bits, and must be given for 8.
     """
-    return _core.read_disparity(_checks.path("path", path),
-                                _checks.optional(_checks.positive, "scale", scale))
+    file = _checks.path("path", path)
+    require_picture_file(file, "scale", scale)
+    return _core.read_disparity(file, _checks.optional(_checks.positive, "scale", scale))
 
 
 def read_confidence(path: Path) -> NDArray[np.float32]:
@@ -65,10 +71,11 @@ def write_flow(path: Path, flow: object) -> None:
     warn_of_lost(_core.write_flow(file, floats("flow", flow, 2)), file)
 
 
-def write_disparity(path: Path, disparity: object, scale: float = 256) -> None:
-    """Writes .pfm, .npy, or a 16-bit .png of the disparity times `scale`, with the same warning."""
+def write_disparity(path: Path, disparity: object, scale: float | None = None) -> None:
+    """Writes .pfm, .npy, or a 16-bit .png of the disparity times `scale` (256), with the same warning."""
     file = _checks.path("path", path)
-    steps = _checks.positive("scale", scale)
+    require_picture_file(file, "scale", scale)
+    steps = _checks.optional(_checks.positive, "scale", scale) or 256
     warn_of_lost(_core.write_disparity(file, floats("disparity", disparity, 1), steps), file)
 
 
@@ -82,6 +89,7 @@ def write_depth(path: Path, depth: object, millimetres_per_unit: float | None = 
     file = _checks.path("path", path)
     if millimetres_per_unit is None and os.path.splitext(file)[1].lower() == ".png":
         raise ValueError("a PNG holds millimetres, so it needs millimetres_per_unit")
+    require_picture_file(file, "millimetres_per_unit", millimetres_per_unit)
     unit = _checks.optional(_checks.positive, "millimetres_per_unit", millimetres_per_unit) or 1
     warn_of_lost(_core.write_depth(file, floats("depth", depth, 1), unit), file)
 

@@ -66,27 +66,35 @@ class Interpolator(Estimator[_core.FlowOptions]):
     def _submit(self, frames: Iterable[object], factor: int) -> Iterator[tuple[Stream, Outputs | None]]:
         def render(interval: int, steps: Iterable[int]) -> Iterator[tuple[Stream, Outputs]]:
             for step in steps:
-                outputs = picture_like(frame)
+                outputs = picture_like(first)
                 stream.render(interval, step / factor, outputs.into)
                 yield stream, outputs
 
         count = 0
-        for count, frame in enumerate(self._clip(frames), start=1):
-            if count == 1:
-                first = frame
-                stream = _core.InterpolationStream(self._engine(frame), self._options,
-                                                   self._request_for(frame))
-            require_same_kind(first, frame)
-            stream.submit(self._view(frame))
-            yield stream, None
-            # An interval waits for the frame after it, which bends its motion.
-            if count > 2:
-                yield from render(count - 3, range(factor))
-        if count == 1:
-            stream.submit(self._view(frame))
-            yield from render(0, [0])
-        elif count > 1:
+        failure: Exception | None = None
+        try:
+            for frame in self._clip(frames):
+                if count == 0:
+                    first = frame
+                    stream = _core.InterpolationStream(self._engine(frame), self._options,
+                                                       self._request_for(frame))
+                require_same_kind(first, frame)
+                stream.submit(self._view(frame))
+                count += 1
+                yield stream, None
+                # An interval waits for the frame after it, which bends its motion.
+                if count > 2:
+                    yield from render(count - 3, range(factor))
+        except Exception as error:
+            # The clip ends before the frame that failed.
+            failure = error
+        if count > 1:
             yield from render(count - 2, range(factor + 1))
+        elif count == 1 and not failure:
+            stream.submit(self._view(first))
+            yield from render(0, [0])
+        if failure:
+            raise failure
 
 
 def interpolate(first: object, second: object, at: float = 0.5, **keywords: Any) -> Any:

@@ -15,7 +15,7 @@ Options = TypeVar("Options", _core.FlowOptions, _core.StereoOptions)
 def spell(keyword: str, value: object) -> str:
     """As the command line would have it."""
     if isinstance(value, str):
-        return value
+        return value.encode(errors="replace").decode()
     if isinstance(value, (bool, np.bool_)):
         return "on" if value else "off"
     if isinstance(value, numbers.Real):
@@ -37,8 +37,7 @@ def read(row: _core.OptionInfo, text: str) -> Any:
 
 
 class Schema(Generic[Options]):
-    def __init__(self, task: str, options: type[Options]) -> None:
-        self.task = task
+    def __init__(self, options: type[Options]) -> None:
         self.options: type[Options] = options
         self.rows = {row.key.replace("-", "_"): row for row in options.schema()}
 
@@ -46,7 +45,7 @@ class Schema(Generic[Options]):
         """A keyword of None is as one left out."""
         for keyword in keywords:
             if keyword not in self.rows:
-                raise TypeError(f"{keyword} is no keyword of {self.task}")
+                raise TypeError(f"{keyword} is no keyword of this call")
         settings = {self.rows[keyword].key: spell(keyword, value)
                     for keyword, value in keywords.items() if value is not None}
         return self.options(settings, _checks.optional(_checks.path, "options", file))
@@ -66,5 +65,5 @@ class Schema(Generic[Options]):
         return "\n".join(lines)
 
 
-FLOW = Schema("flow", _core.FlowOptions)
-STEREO = Schema("stereo", _core.StereoOptions)
+FLOW = Schema(_core.FlowOptions)
+STEREO = Schema(_core.StereoOptions)

@@ -55,14 +55,18 @@ def compared(result: object, truth: object, mask: object) -> tuple[Any, Any, Any
     maps = floats("result", result, 1, 2), floats("truth", truth, 1, 2)
     if mask is None:
         return *maps, None
-    scored = Frames("mask", mask, None, (1,), ("bool", "bool_", *SAMPLES))
-    return *maps, scored.on_host(None if scored.dtype.startswith("uint") else "float32")
+    # NumPy 1 calls its booleans bool_.
+    scored = Frames("mask", mask, None, (1,), ("bool", "bool_", "int32", "int64", *SAMPLES))
+    levels = scored.on_host()
+    if not scored.dtype.startswith("uint") or levels.max() == 1:
+        return *maps, scored.on_host("float32")
+    return *maps, levels
 
 
 def score(result: object, truth: object, mask: object = None) -> Scores:
     """Flow or disparity against ground truth, which is infinite or NaN where unknown.
 
-    mask: True or white where a pixel is scored.
+    mask: True, 1 or white where a pixel is scored.
     """
     pixels, density, mean_error, outliers, bad = _core.score(*compared(result, truth, mask))
     return Scores(pixels, density, mean_error, outliers, dict(zip(_core.bad_thresholds, bad)))

@@ -85,7 +85,7 @@ class Stereo(Estimator[_core.StereoOptions]):
         return self._result(outputs, results)
 
     def stream(self, pairs: Iterable[Any], *, ahead: int = 2) -> Iterator[Any]:
-        """Yields the result for each (left, right). Only the first pair is checked for its cameras and range.
+        """Yields the result for each (left, right). Only the first gives warnings about the cameras or range.
 
         ahead: how many pairs are read before their turn, to keep the GPU busy. 0 suits a live camera.
         """

@@ -28,6 +28,19 @@ FrameView frame_view(const parallax_frame* pointer, const char* name) {
         refuse(name, "'s struct_size must be sizeof(parallax_frame), ", sizeof frame, ", not ",
                frame.struct_size);
     require_range<int>(std::string(name) + "'s layout", frame.layout, PARALLAX_GREY, PARALLAX_YUV420);
+    require_range<int>(std::string(name) + "'s format", frame.format, PARALLAX_U8, PARALLAX_F64);
+    if (!frame.data)
+        refuse(name, "'s data is null");
+    const bool is_yuv = frame.layout >= PARALLAX_NV12;
+    const int channels = is_yuv || frame.layout == PARALLAX_GREY ? 1 : frame.layout < PARALLAX_RGBA ? 3 : 4;
+    const auto row_bytes = static_cast<std::ptrdiff_t>(bytes_of(static_cast<SampleFormat>(frame.format))) *
+                           channels * frame.width;
+    if (frame.row_stride != 0 && frame.row_stride > -row_bytes && frame.row_stride < row_bytes)
+        refuse(name, "'s row_stride is ", frame.row_stride, ", but it counts bytes, and a row has ",
+               row_bytes);
+    if (!is_yuv && (frame.matrix != 0 || frame.full_range || frame.bits || frame.u || frame.v ||
+                    frame.chroma_row_stride))
+        refuse(name, " is not YUV, so its members for YUV must be 0");
     const bool has_range = frame.black != 0 || frame.white != 0;
     return {.data = frame.data,
             .size = {frame.width, frame.height},

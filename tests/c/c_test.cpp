@@ -202,7 +202,9 @@ TEST_CASE_METHOD(Fixture, "C: a mistake is a status and a message, and the engin
     CHECK(refuses_second(&parallax_frame::layout, 7, "second's layout"));
     CHECK(refuses_second(&parallax_frame::format, -1, "format"));
     CHECK(refuses_second(&parallax_frame::width, 66, "66x45"));
-    CHECK(refuses_second(&parallax_frame::data, nullptr, "null"));
+    CHECK(refuses_second(&parallax_frame::data, nullptr, "second's data is null"));
+    CHECK(refuses_second(&parallax_frame::row_stride, size.width, "counts bytes"));
+    CHECK(refuses_second(&parallax_frame::matrix, PARALLAX_BT709, "not YUV"));
 
     parallax_engine* absent = engine.get();
     CHECK(refused(parallax_engine_create(99, nullptr, nullptr, &absent), "device 99"));

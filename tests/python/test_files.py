@@ -87,3 +87,19 @@ def test_matrices_give_what_their_file_gives(lens):
     assert same(made, read) and np.isfinite(made).mean() > 0.3
     with pytest.raises(ValueError, match="left_distortion .* give the lens"):
         parallax.make_calibration(*arguments)
+
+
+@pytest.mark.parametrize("dtype, white", [(bool, 1), ("u1", 1), ("u1", 255), ("u2", 1), ("i8", 1), ("f4", 1)])
+def test_a_mask_of_ones_or_of_white_is_scored(dtype, white):
+    mask = np.zeros((3, 5), dtype)
+    mask[1] = white
+    assert parallax.score(np.ones((3, 5)), np.ones((3, 5)), mask).pixels == 5
+
+
+def test_a_scale_is_refused_for_a_file_of_floats():
+    for call, value in [(parallax.write_disparity, {"scale": 8}),
+                        (parallax.write_depth, {"millimetres_per_unit": 8})]:
+        with pytest.raises(ValueError, match="only to a picture"):
+            call("a.pfm", MAP, **value)
+    with pytest.raises(ValueError, match="only to a picture"):
+        parallax.read_disparity("a.npy", scale=8)

@@ -80,3 +80,15 @@ def test_slow_motion():
     assert len(frames) == 10
     for step, frame in enumerate(frames):
         assert np.abs(inner(frame).astype(int) - inner(pattern(-step))).mean() <= (2 if step % 3 else 0)
+
+
+def test_slow_motion_gives_all_that_precedes_a_failure():
+    def source():
+        yield from CLIP[:3]
+        raise OSError("unplugged")
+
+    results = []
+    with pytest.raises(OSError, match="unplugged"):
+        for frame in parallax.Interpolator(**FAST).stream(source()):
+            results.append(frame)
+    assert all_same(results, parallax.Interpolator(**FAST).stream(CLIP[:3]))
