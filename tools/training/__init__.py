@@ -1,0 +1,1 @@
+"""Trains the network that refines flow. docs/learned.md is the manual."""

@@ -1,0 +1,221 @@
+// Draws pairs of frames from stacks of moving layers. A layer is defined in the second frame, and the first
+// looks it up through its flow, so the truth is exact for any motion.
+#include "portable.cuh"
+
+namespace {
+
+constexpr int texture_side = 512;
+constexpr int samples = 12;
+
+struct Homography {
+    float m[9];
+
+    PORTABLE float divisor(Vec2 p) const { return m[6] * p.x + m[7] * p.y + m[8]; }
+    PORTABLE Vec2 map(Vec2 p, float least_divisor) const {
+        return 1 / fmaxf(divisor(p), least_divisor) *
+               Vec2{m[0] * p.x + m[1] * p.y + m[2], m[3] * p.x + m[4] * p.y + m[5]};
+    }
+};
+
+// layers.py explains the members of these two, which have the same order there.
+struct Material {
+    float texture;
+    Vec2 scale, offset;
+    float contrast, colour[3], shading, relighting;
+};
+
+struct Layer {
+    Homography motion, placement;
+    Vec2 radii;
+    Material material;
+    float roundness, taper, raggedness, rag_scale;
+    float stencil, stencil_scale, stencil_level;
+    float eddies, eddy_scale;
+    Vec2 eddy_x, eddy_y;
+    float opacity, patchiness, defocus;
+};
+
+struct Camera {
+    float layer_count, shutter, gains[2], saturation, gamma, noise, colour_noise, vignette;
+};
+
+/// Tiling textures: three channels of log colour, and one of smooth noise.
+struct Bank {
+    const Vec4* texels;
+
+    PORTABLE Vec4 at(float texture, Vec2 p) const {
+        const float left = floorf(p.x), top = floorf(p.y), s = p.x - left, t = p.y - top;
+        const Vec4* image = texels + static_cast<long>(texture) * texture_side * texture_side;
+        const auto texel = [&](int right, int down) {
+            constexpr int wrap = texture_side - 1;
+            return image[((static_cast<int>(top) + down) & wrap) * texture_side +
+                         ((static_cast<int>(left) + right) & wrap)];
+        };
+        return (1 - t) * ((1 - s) * texel(0, 0) + s * texel(1, 0)) +
+               t * ((1 - s) * texel(0, 1) + s * texel(1, 1));
+    }
+};
+
+/// Evenly from 0 to 1.
+PORTABLE float next_random(unsigned& state) {
+    state = state * 747796405U + 2891336453U;
+    const unsigned word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737U;
+    return static_cast<float>((word ^ (word >> 22)) >> 8) / (1 << 24);
+}
+
+PORTABLE float next_normal(unsigned& state) {
+    return 2 * (next_random(state) + next_random(state) + next_random(state) - 1.5F);
+}
+
+struct Scene {
+    Bank textures, eddies;
+    const Layer* layers;
+    Camera camera;
+
+    PORTABLE Vec2 flow(const Layer& layer, Vec2 p) const {
+        // What rushes past the camera grows at most this much.
+        const Vec2 rigid = layer.motion.map(p, 0.45F) - p;
+        if (layer.eddy_scale == 0)
+            return rigid;
+        const Vec4 eddy = eddies.at(layer.eddies, layer.eddy_scale * p + layer.material.offset);
+        return rigid + eddy.x * layer.eddy_x + eddy.y * layer.eddy_y;
+    }
+
+    PORTABLE static Vec2 on_layer(const Layer& layer, Vec2 q) { return layer.placement.map(q, 1e-4F); }
+
+    PORTABLE bool covers(const Layer& layer, Vec2 q) const {
+        const Vec2 p = on_layer(layer, q);
+        const float along = p.x / layer.radii.x;
+        const float across = p.y / (layer.radii.y * fmaxf(1 - layer.taper * along, 0.05F));
+        const float box = fmaxf(fabsf(along), fabsf(across));
+        if (box > 1 + 2 * layer.raggedness || layer.placement.divisor(q) < 1e-4F)
+            return false;
+        float distance = box + layer.roundness * (sqrtf(along * along + across * across) - box);
+        if (layer.raggedness > 0)
+            distance += layer.raggedness *
+                        textures.at(layer.material.texture, layer.rag_scale * p + layer.material.offset).w;
+        return distance < 1 && (layer.stencil_scale == 0 ||
+                                textures.at(layer.stencil, layer.stencil_scale * p).y > layer.stencil_level);
+    }
+
+    /// Where a pixel falls on a layer, and how far a step to the right or down moves that.
+    struct Footprint {
+        Vec2 middle, right, down;
+    };
+
+    PORTABLE static Footprint footprint(const Layer& layer, Vec2 q) {
+        const Vec2 p = on_layer(layer, q);
+        return {p, on_layer(layer, q + Vec2{1, 0}) - p, on_layer(layer, q + Vec2{0, 1}) - p};
+    }
+
+    /// Whether the layer is certainly more than `blur` pixels away, as most are.
+    PORTABLE static bool misses(const Layer& layer, Footprint pixel, float blur) {
+        const float ragged = 1 + 2 * layer.raggedness, tapered = 1 + ragged * fabsf(layer.taper);
+        const Vec2 reach = 1.5F * blur * (absolute(pixel.right) + absolute(pixel.down));
+        const Vec2 distance = absolute(pixel.middle) - reach;
+        return distance.x > ragged * layer.radii.x || distance.y > ragged * tapered * layer.radii.y;
+    }
+
+    /// A texture that is too fine for the samples fades, as it would in a lens.
+    PORTABLE static float resolved_contrast(const Material& material, Footprint pixel) {
+        const Vec2 right = material.scale * pixel.right, down = material.scale * pixel.down;
+        const float texels = fabsf(right.x * down.y - right.y * down.x);
+        return material.contrast / sqrtf(fmaxf(texels / 8, 1));
+    }
+
+    /// Red, green, blue and opacity.
+    PORTABLE Vec4 shade(const Layer& layer, Vec2 q, float contrast, int frame) const {
+        const Material& material = layer.material;
+        const Vec2 p = material.scale * on_layer(layer, q) + material.offset;
+        const Vec4 pattern = contrast * textures.at(material.texture, p);
+        const float light = textures.at(material.texture, 0.13F * p).w;
+        const float gain = material.shading * light + frame * material.relighting * (1 + light);
+        return {material.colour[0] * expf(pattern.x + gain), material.colour[1] * expf(pattern.y + gain),
+                material.colour[2] * expf(pattern.z + gain),
+                layer.opacity * clamp(1 - layer.patchiness * (1 + light), 0, 1)};
+    }
+
+    /// The samples are spread over the lens and the shutter time, and pass through the layers front to back.
+    PORTABLE Vec4 radiance(Vec2 pixel, int frame, float jitter) const {
+        float clear[samples];
+        for (float& share : clear)
+            share = 1.0F / samples;
+        Vec4 sum{};
+        for (int index = static_cast<int>(camera.layer_count) - 1; index >= 0 && sum.w < 0.999F; --index) {
+            const Layer& layer = layers[index];
+            const Vec2 motion = flow(layer, pixel);
+            const Vec2 centre = pixel + (1.0F - frame) * motion;
+            const Footprint seen = footprint(layer, centre);
+            if (misses(layer, seen, layer.defocus + camera.shutter / 2 * hypotf(motion.x, motion.y)))
+                continue;
+            const float contrast = resolved_contrast(layer.material, seen);
+#pragma unroll
+            for (int i = 0; i < samples; ++i) {
+                const float time = camera.shutter * ((i + jitter) / samples - 0.5F);
+                const float radius = layer.defocus * sqrtf((5 * i % samples + 0.5F) / samples);
+                const Vec2 q = centre + time * motion + radius * Vec2{cosf(2.4F * i), sinf(2.4F * i)};
+                if (clear[i] == 0 || !covers(layer, q))
+                    continue;
+                const Vec4 colour = shade(layer, q, contrast, frame);
+                sum = sum + clear[i] * colour.w * Vec4{colour.x, colour.y, colour.z, 1};
+                clear[i] *= 1 - colour.w;
+            }
+        }
+        return sum;
+    }
+
+    /// The frontmost opaque layer at a pixel of either frame. Shadows, fog and reflections are not surfaces.
+    PORTABLE int surface(Vec2 pixel, int frame) const {
+        int index = static_cast<int>(camera.layer_count) - 1;
+        for (; index > 0; --index) {
+            const Layer& layer = layers[index];
+            if (layer.opacity == 1 && covers(layer, frame == 0 ? pixel + flow(layer, pixel) : pixel))
+                break;
+        }
+        return index;
+    }
+};
+
+} // namespace
+
+/// `frames` is (count, 2, 3, height, width), and `truth` (count, 3, height, width): the flow, and 1 where the
+/// second frame shows the same point.
+extern "C" void draw(const Vec4* textures, const Vec4* eddies, const float* layers, const float* cameras,
+                     unsigned char* frames, float* truth, int count, int layers_per_scene, int height,
+                     int width, int seed, void* stream) {
+    const int area = height * width;
+    for_each_item(2 * count * area, stream, [=] PORTABLE(int item) {
+        const int offset = item % area, frame = item / area % 2, index = item / area / 2;
+        const Camera camera = reinterpret_cast<const Camera*>(cameras)[index];
+        const Layer* stack = reinterpret_cast<const Layer*>(layers) + index * layers_per_scene;
+        const Scene scene{{textures}, {eddies}, stack, camera};
+        const Vec2 pixel{static_cast<float>(offset % width), static_cast<float>(offset / width)};
+        unsigned state = item * 2654435761U + seed;
+        state ^= state >> 15;
+
+        const Vec4 light = scene.radiance(pixel, frame, next_random(state));
+        const Vec2 off_axis = Vec2{2.0F / width, 2.0F / height} * pixel - Vec2{1, 1};
+        const float gain = (frame == 0 ? camera.gains[0] : camera.gains[1]) *
+                           (1 - camera.vignette * (off_axis.x * off_axis.x + off_axis.y * off_axis.y));
+        const float grey = (light.x + light.y + light.z) / 3, colour[] = {light.x, light.y, light.z};
+        const float noise = camera.noise * next_normal(state);
+        for (int channel = 0; channel < 3; ++channel) {
+            const float exposed = gain * (grey + camera.saturation * (colour[channel] - grey));
+            const float value = powf(clamp(exposed, 1e-6F, 2), camera.gamma) + noise +
+                                camera.colour_noise * next_normal(state);
+            frames[(item / area * 3 + channel) * area + offset] =
+                static_cast<unsigned char>(255 * clamp(value, 0, 1) + 0.5F);
+        }
+
+        if (frame == 0) {
+            const int surface = scene.surface(pixel, 0);
+            const Vec2 flow = scene.flow(stack[surface], pixel), landing = pixel + flow;
+            const bool in_frame = landing.x > -0.5F && landing.x < width - 0.5F && landing.y > -0.5F &&
+                                  landing.y < height - 0.5F;
+            float* result = truth + 3 * index * area + offset;
+            result[0] = flow.x;
+            result[area] = flow.y;
+            result[2 * area] = in_frame && scene.surface(landing, 1) == surface;
+        }
+    });
+}

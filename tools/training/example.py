@@ -1,0 +1,51 @@
+"""Writes a drawn pair and what the network makes of it, which tests/learned holds the shaders to."""
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from . import weights_file
+from .data import Scripts, Studio
+from .layout import LAYERS
+from .network import Network
+
+# Neither is a multiple of any stride.
+WIDTH, HEIGHT = 101, 69
+TEXTURE_SEED, SCENE_SEED = 1, 2
+
+
+def random_weights() -> Tensor:
+    """As the test makes them with std::minstd_rand. They put every part of the network to use."""
+    state, values = 1, []
+    for shape in LAYERS.values():
+        for _ in range(shape.outputs * (shape.fan_in + 1)):
+            state = state * 48271 % 2147483647
+            values.append((state % 2001 - 1000) / 1000 * 1.4 / shape.fan_in ** 0.5)
+    return torch.tensor(values).half().float()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", type=Path)
+    parser.add_argument("folder", type=Path)
+    arguments = parser.parse_args()
+
+    torch.manual_seed(TEXTURE_SEED)
+    frames, classical, _ = Studio(Scripts(SCENE_SEED, 1, WIDTH, HEIGHT, 1), torch.device("cpu")).pairs()
+    prediction = Network(weights_file.read(arguments.weights))(frames, classical)
+
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    for name, frame in zip(("first", "second"), frames[0]):
+        pixels = frame.permute(1, 2, 0).numpy().tobytes()
+        (arguments.folder / f"{name}.ppm").write_bytes(f"P6 {WIDTH} {HEIGHT} 255\n".encode() + pixels)
+    fields = {"forward": classical[:, :2], "backward": classical[:, 2:], "refined": prediction.flow,
+              "belief": prediction.confidence_logit.sigmoid(),
+              "random": Network(random_weights())(frames, classical).flow}
+    for name, field in fields.items():
+        np.save(arguments.folder / f"{name}.npy", field[0].permute(1, 2, 0).squeeze(2).contiguous().numpy())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""The network's convolutions, and their places in one vector of weights."""
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from .correlation import DESCRIPTOR, OBSERVATION
+from .fields import DECISION, EVIDENCE
+
+HALF_FEATURES, FINE_FEATURES, COARSE_FEATURES = 16, 32, 48
+GUIDE = 32
+FINE_STATE, COARSE_STATE = 48, 96
+FINISH = 32
+
+
+class Shape(NamedTuple):
+    inputs: int
+    outputs: int
+    kernel: int = 1
+    stride: int = 1
+
+    @property
+    def fan_in(self) -> int:
+        return self.kernel * self.kernel * self.inputs
+
+
+def blocks(name: str, count: int, width: int) -> dict[str, Shape]:
+    return {f"{name}.{block}{half}": Shape(width, width, 3) for block in range(count) for half in "ab"}
+
+
+def decoder(name: str, width: int, factor: int) -> dict[str, Shape]:
+    # The shader works on up to 16 outputs at a time.
+    votes = 16 * math.ceil(9 * factor * factor / 16)
+    return {f"{name}.mix": Shape(width + OBSERVATION, width), **blocks(name, 2, width),
+            f"{name}.decide": Shape(width, DECISION), f"{name}.upsample": Shape(width, votes)}
+
+
+LAYERS = {
+    "encode2": Shape(4, HALF_FEATURES, 4, 2),
+    "encode4": Shape(HALF_FEATURES, FINE_FEATURES, 4, 2), **blocks("encode4", 2, FINE_FEATURES),
+    "encode8": Shape(FINE_FEATURES, COARSE_FEATURES, 4, 2), **blocks("encode8", 1, COARSE_FEATURES),
+    "encode": Shape(COARSE_FEATURES, COARSE_FEATURES, 4, 2), **blocks("encode", 1, COARSE_FEATURES),
+    "fine.describe": Shape(FINE_FEATURES, DESCRIPTOR),
+    "coarse.describe": Shape(COARSE_FEATURES, DESCRIPTOR),
+
+    "evidence": Shape(EVIDENCE, GUIDE, 4, 4),
+    "guide4": Shape(GUIDE + FINE_FEATURES, GUIDE), **blocks("guide4", 1, GUIDE),
+    "guide": Shape(GUIDE, GUIDE, 4, 2), **blocks("guide", 1, GUIDE),
+
+    "context32": Shape(COARSE_FEATURES + GUIDE, COARSE_STATE),
+    **{f"context{scale}": Shape(COARSE_FEATURES + GUIDE + COARSE_STATE, COARSE_STATE) for scale in (16, 8)},
+    "context4": Shape(FINE_FEATURES + GUIDE + COARSE_STATE, FINE_STATE),
+    **decoder("coarse", COARSE_STATE, 2),
+    **decoder("fine", FINE_STATE, 4),
+
+    "finish.look": Shape(2 * EVIDENCE, FINISH, 2, 2),
+    "finish.mix": Shape(HALF_FEATURES + FINE_STATE, FINISH), **blocks("finish", 1, FINISH),
+    "finish.decide": Shape(FINISH, 4 * DECISION),
+}
+
+# A layer's weights, in the order (output, row, column, input), are followed by its biases.
+SIZES = [size for shape in LAYERS.values() for size in (shape.outputs * shape.fan_in, shape.outputs)]
+
+
+def split(vector: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
+    """Views of each layer's (outputs, fan-in) weights and its biases."""
+    parts = torch.split(vector, SIZES)
+    return {name: (parts[2 * index].view(shape.outputs, shape.fan_in), parts[2 * index + 1])
+            for index, (name, shape) in enumerate(LAYERS.items())}
+
+
+def is_head(name: str) -> bool:
+    return name.endswith((".decide", ".upsample"))
+
+
+def tent_votes(factor: int) -> Tensor:
+    """Those that make upsampling about bilinear."""
+    centres = (torch.arange(factor) + 0.5) / factor - 0.5
+    logs = ((1 - (torch.arange(-1, 2)[:, None] - centres).abs()).clamp(min=0) + 0.02).log()
+    return (logs[:, None, :, None] + logs[None, :, None, :]).flatten()
+
+
+def initial_weights() -> Tensor:
+    """A network that starts out close to passing the classical flow through."""
+    vector = torch.zeros(sum(SIZES))
+    layers = split(vector)
+    for name, (weights, _) in layers.items():
+        gain = 0.05 if is_head(name) else 0.3 if name.endswith(("0b", "1b")) else 1
+        weights.normal_(0, gain / math.sqrt(weights.shape[1]))
+    for name, factor in (("coarse", 2), ("fine", 4)):
+        layers[f"{name}.decide"][1][:3] = torch.tensor([2.5, 2.5, -1])
+        layers[f"{name}.upsample"][1][:9 * factor * factor] = tent_votes(factor)
+    layers["finish.decide"][1].view(4, DECISION)[:, :3] = torch.tensor([2.5, 2.5, 1])
+    return vector
