@@ -20,6 +20,7 @@ endif()
 
 include(cmake/TargetDefaults.cmake)
 include(cmake/EmbedShaders.cmake)
+include(cmake/EmbedWeights.cmake)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)

@@ -53,6 +53,7 @@ endfunction()
 
 add_subdirectory(gpu)
 add_subdirectory(options)
+add_subdirectory(learned)
 add_subdirectory(flow)
 add_subdirectory(camera)
 add_subdirectory(video)

@@ -55,6 +55,10 @@ struct PARALLAX_API FlowOptions {
     float gradient_weight = 10;
     float smoothness_weight = 47;
 
+    /// A small embedded network then refines the flow, and rates the confidence. Unlike the rest, it sees
+    /// colour.
+    bool learned = false;
+
     /// Throws an Error that has the key of the first option out of range.
     void validate() const;
     friend bool operator==(const FlowOptions&, const FlowOptions&) = default;

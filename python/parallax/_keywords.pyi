@@ -29,6 +29,7 @@ class FlowKeywords(CommonKeywords, total=False):
     intensity_weight: float | None
     gradient_weight: float | None
     smoothness_weight: float | None
+    learned: bool | None
 
 class StereoKeywords(CommonKeywords, total=False):
     preset: Literal["fast", "balanced", "best"] | None

@@ -1,42 +1,22 @@
 // Confidence in the forward flow: low where the backward flow does not cancel it (an occlusion or a mistake),
 // where the flow changes abruptly, and where the patches have no texture.
-#include "flow/level.glsl"
+#include "flow/visibility.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
 uniform sampler2D forward, backward;
 uniform sampler2DArray patches;
-uniform ivec2 size;
-// From full-resolution pixels to the finest level's, and to texture coordinates in `patches`.
-uniform float to_level;
+// From full-resolution pixels to texture coordinates in `patches`.
 uniform vec2 to_patches;
 // flow::ConfidenceTuning explains these.
 uniform float tolerance;
 uniform float boundary_weight;
 uniform float boundary_reach;
 uniform float half_trust;
-uniform float half_variance;
 layout(r32f) uniform writeonly image2D confidence;
 
 vec2 flow_at(sampler2D flow, vec2 position) {
     return textureLod(flow, position / vec2(size), 0.0).xy;
-}
-
-// Of the 3x3 taps that measure the texture, in the finest level's pixels.
-const float tap_spacing = 3.0;
-
-// Patches can agree on sensor noise. Taps at pixel corners average most of it away, and leave the texture.
-float texture_strength(vec2 position) {
-    // Just over a half, so that every driver rounds a tie the same way.
-    vec2 corner = floor(position * to_level + 0.501);
-    float middle = source_at(corner);
-    vec2 moments = vec2(0.0);
-    for (int i = 0; i < 9; ++i) {
-        float value = source_at(corner + tap_spacing * vec2(i % 3 - 1, i / 3 - 1)) - middle;
-        moments += vec2(value, value * value) / 9.0;
-    }
-    float ratio = (moments.y - moments.x * moments.x) / half_variance;
-    return ratio * ratio / (1.0 + ratio * ratio);
 }
 
 void main() {
@@ -54,6 +34,5 @@ void main() {
     float trust = textureLod(patches, vec3(position * to_patches, 0.0), 0.0).z;
     float value =
         texture_strength(position) * trust * (1.0 + half_trust) / (trust + half_trust) / (1.0 + error * error);
-    bool lands = all(lessThanEqual(abs(landing - 0.5 * vec2(size)), 0.5 * vec2(size)));
-    imageStore(confidence, ivec2(gl_GlobalInvocationID.xy), vec4(lands ? min(value, 1.0) : 0.0));
+    imageStore(confidence, ivec2(gl_GlobalInvocationID.xy), vec4(lands_in_frame(landing) ? min(value, 1.0) : 0.0));
 }

@@ -85,6 +85,25 @@ void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Confide
                      {"boundary_reach", tuning.boundary_reach},
                      {"half_trust", tuning.half_trust},
                      {"half_variance", tuning.half_variance},
+                     {"tap_spacing", tuning.tap_spacing},
+                     {"to_level", 1 / level.scale()}},
+        .included_uniforms = {level.uniforms()},
+        .extent = confidence.size,
+    });
+}
+
+void temper_belief(gpu::Dispatcher& gpu, const Level& level, const ConfidenceTuning& tuning,
+                   const gl::TextureRef& flow, const gl::TextureRef& backward_flow,
+                   const gl::TextureRef& belief, const gl::TextureRef& confidence) {
+    gpu.dispatch({
+        .label = "confidence",
+        .shader = "flow/temper.comp",
+        .resources = {reads("flow", flow), samples("backward", backward_flow), reads("belief", belief),
+                      samples("images", level.images), writes("confidence", confidence)},
+        .uniforms = {{"size", confidence.size},
+                     {"tolerance", tuning.learned_tolerance},
+                     {"half_variance", tuning.learned_half_variance},
+                     {"tap_spacing", tuning.learned_tap_spacing},
                      {"to_level", 1 / level.scale()}},
         .included_uniforms = {level.uniforms()},
         .extent = confidence.size,

@@ -31,4 +31,9 @@ void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Confide
                      const gl::TextureRef& forward_flow, const gl::TextureRef& backward_flow,
                      const gl::TextureRef& confidence);
 
+/// The confidence in a learned flow: the network's `belief`, where a motion can be seen at all.
+void temper_belief(gpu::Dispatcher& gpu, const Level& level, const ConfidenceTuning& tuning,
+                   const gl::TextureRef& flow, const gl::TextureRef& backward_flow,
+                   const gl::TextureRef& belief, const gl::TextureRef& confidence);
+
 } // namespace parallax::flow

@@ -34,7 +34,9 @@ public:
             const Level level = describe_level(number, coarser ? coarser : problem_.still_field);
             const auto timed = gpu_.scope({"level", number, level.size()});
             gpu::TextureLease patches = match_patches(level);
-            if (number == range_.finest)
+            if (number == range_.finest && options_.learned)
+                write_learned_results(level, patches);
+            else if (number == range_.finest)
                 write_results(level, patches);
             coarser = std::move(patches);
         }
@@ -56,7 +58,7 @@ private:
             .patch_size = only_sharpens(number) ? sharp_patch : options_.patch_size,
             .stride = options_.patch_stride,
             .checked = checked,
-            .directions = checked || results_.backward || results_.confidence ? 2 : 1,
+            .directions = checked || options_.learned || results_.backward || results_.confidence ? 2 : 1,
         };
         if (options_.max_motion > 0)
             level.max_motion = options_.max_motion / level.scale();
@@ -119,6 +121,11 @@ private:
         upsample(gpu_, matches.level, coarse, result);
     }
 
+    void make_backward(const Level& level, const gl::TextureRef& patches, const gl::TextureRef& result) {
+        const auto timed = gpu_.scope({"backward"});
+        make_full_size({level, patches, backward}, result);
+    }
+
     void write_results(const Level& level, const gl::TextureRef& patches) {
         make_full_size({level, patches, forward}, results_.flow);
         if (!results_.backward && !results_.confidence)
@@ -127,13 +134,28 @@ private:
         const gpu::TextureLease scratch =
             results_.backward ? gpu::TextureLease() : gpu_.texture(GL_RG32F, results_.flow.size);
         const gl::TextureRef& backward_flow = scratch ? scratch : results_.backward;
-        {
-            const auto timed = gpu_.scope({"backward"});
-            make_full_size({level, patches, backward}, backward_flow);
-        }
+        make_backward(level, patches, backward_flow);
         if (results_.confidence)
             rate_confidence(gpu_, {level, patches, forward}, tuning_.confidence, results_.flow, backward_flow,
                             results_.confidence);
+    }
+
+    void write_learned_results(const Level& level, const gl::TextureRef& patches) {
+        const Size size = results_.flow.size;
+        const gpu::TextureLease forward_flow = gpu_.texture(GL_RG32F, size);
+        make_full_size({level, patches, forward}, forward_flow);
+        const gpu::TextureLease backward_flow = gpu_.texture(GL_RG32F, size);
+        make_backward(level, patches, backward_flow);
+
+        const gpu::TextureLease belief =
+            results_.confidence ? gpu_.texture(GL_R32F, size) : gpu::TextureLease();
+        const float max_motion = level.max_motion * level.scale();
+        learned::refine(gpu_, problem_.learned->weights,
+                        {{problem_.learned->pictures, problem_.first_layer}, forward_flow, backward_flow},
+                        {results_.flow, belief, max_motion}, {results_.backward, {}, max_motion});
+        if (belief)
+            temper_belief(gpu_, level, tuning_.confidence, results_.flow, backward_flow, belief,
+                          results_.confidence);
     }
 
     gpu::Dispatcher& gpu_;

@@ -3,6 +3,7 @@
 
 #include "flow/tuning.hpp"
 #include "imaging/pyramid.hpp"
+#include "learned/network.hpp"
 
 #include <parallax/flow.hpp>
 
@@ -18,6 +19,16 @@ LevelRange choose_levels(Size size, const FlowOptions& options);
 /// The patch field that the coarsest level starts from: one patch, at rest.
 gl::Texture make_still_field();
 
+/// What the learned refinement keeps from run to run.
+struct LearnedInputs {
+    LearnedInputs(gpu::Dispatcher& gpu, Size size)
+        : weights(learned::load_weights(gpu.capabilities())), pictures(gpu, size, 4, 2) {}
+
+    learned::Weights weights;
+    /// Its frames go with the pyramid's layers.
+    learned::Tensor pictures;
+};
+
 struct Problem {
     const imaging::Pyramid& pyramid;
     /// The pyramid's layer that holds the first image.
@@ -25,6 +36,8 @@ struct Problem {
     gl::TextureRef still_field;
     /// Optional.
     gl::TextureRef guess;
+    /// Needed if the options ask for the learned refinement.
+    const LearnedInputs* learned = nullptr;
 };
 
 /// Full-resolution textures; all but `flow` are optional, and asking for them does not change it.

@@ -70,6 +70,7 @@ Schema<O> make_schema() {
                    .only_for(refining, is_refined));
     schema.add(row("smoothness-weight", "Weight of smooth flow", weights, &O::smoothness_weight)
                    .only_for(refining, is_refined));
+    schema.add(row("learned", "Refine the flow with the embedded network", off_or_on(), &O::learned));
     return schema;
 }
 
@@ -94,10 +95,9 @@ FlowOptions::FlowOptions(Preset preset) {
     case Preset::balanced:
         return;
     case Preset::best:
-        random_trials = 3;
-        fill_rounds = 5;
-        fill_samples = 256;
-        refinement_iterations = 9;
+        fill_rounds = 2;
+        fill_samples = 128;
+        learned = true;
         return;
     }
     refuse("there is no preset with the number ", static_cast<int>(preset));

@@ -37,6 +37,7 @@ struct FlowPipeline::State {
     /// What the pool and the pyramid were made for.
     Size size;
     std::optional<imaging::Pyramid> pyramid;
+    std::optional<flow::LearnedInputs> learned;
     /// The pyramid's layer with the frame last pushed.
     std::optional<int> pushed_layer;
 
@@ -45,6 +46,7 @@ struct FlowPipeline::State {
     void release() {
         pushed_layer.reset();
         pyramid.reset();
+        learned.reset();
         pool.release();
     }
 
@@ -57,10 +59,17 @@ struct FlowPipeline::State {
         if (!pyramid || wanted != size) {
             release();
             const flow::LevelRange levels = flow::choose_levels(wanted, options);
+            if (options.learned)
+                learned.emplace(gpu, wanted);
             pyramid.emplace(gpu, wanted, levels.finest, levels.coarsest);
             size = wanted;
         }
         return *pyramid;
+    }
+
+    void prepare_for_network(gpu::Dispatcher& gpu, const imaging::Input& picture, int layer) const {
+        if (learned)
+            learned::prepare(gpu, picture, learned->pictures.frame(layer));
     }
 
     void estimate(gpu::Dispatcher& gpu, const imaging::Pyramid& images, int first_layer,
@@ -68,8 +77,9 @@ struct FlowPipeline::State {
         const gpu::Output flow(gpu, textures.flow);
         const gpu::Output backward(gpu, textures.backward);
         const gpu::Output confidence(gpu, textures.confidence);
-        flow::estimate(gpu, {images, first_layer, still_field.ref(), textures.guess}, options,
-                       {flow, backward, confidence});
+        flow::estimate(
+            gpu, {images, first_layer, still_field.ref(), textures.guess, learned ? &*learned : nullptr},
+            options, {flow, backward, confidence});
         for (const gpu::Output* output : {&flow, &backward, &confidence})
             output->deliver(gpu);
     }
@@ -115,6 +125,8 @@ void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets&
     const imaging::Pyramid& pyramid = state().pyramid_for(gpu, first_input.size);
     restart();
     pyramid.build(gpu, first_input, second_input);
+    state().prepare_for_network(gpu, first_input, 0);
+    state().prepare_for_network(gpu, second_input, 1);
     state().estimate(gpu, pyramid, 0, textures);
 } catch (const gl::OutOfMemory& error) {
     state().give_up(error);
@@ -130,6 +142,7 @@ bool FlowPipeline::push(TextureView frame, const FlowTargets& targets, TextureVi
     const std::optional<int> previous = state().pushed_layer;
     const int layer = previous == 0 ? 1 : 0;
     pyramid.build_layer(gpu, input, layer);
+    state().prepare_for_network(gpu, input, layer);
     if (previous)
         state().estimate(gpu, pyramid, *previous, textures);
     state().pushed_layer = layer;

@@ -105,6 +105,12 @@ struct ConfidenceTuning {
     float half_trust = 0.1F;
     /// The local variance of the smoothed image that halves it.
     float half_variance = 0.3F;
+    /// Of the 3x3 taps that measure it, in the finest level's pixels.
+    float tap_spacing = 3;
+    /// The same for a learned flow, which carries motion much further and has judged small misses itself.
+    float learned_tolerance = 8;
+    float learned_half_variance = 0.6F;
+    float learned_tap_spacing = 32;
 };
 
 struct Tuning {

@@ -149,13 +149,14 @@ TEST_CASE("every sample type and channel count gives the same flow") {
     auto frames = moving_texture({65, 49}, shift(2.5F, 1));
     for (auto& frame : frames)
         std::ranges::transform(frame.values, frame.values.begin(), [](float v) { return std::round(v); });
-    const Image grey = run(FlowOptions(), Pair(frames)).flow;
+    const FlowOptions options(GENERATE(Preset::balanced, Preset::best));
+    const Image grey = run(options, Pair(frames)).flow;
     const Motion as_grey = [&](vec2 p) {
         const ivec2 at(p);
         return vec2(grey.at<float>(at.x, at.y, 0), grey.at<float>(at.x, at.y, 1));
     };
     const Pair pair(frames, GENERATE(SampleType::u8, SampleType::u16, SampleType::f32), GENERATE(1, 3, 4));
-    CHECK(mean(end_point_errors(run(FlowOptions(), pair).flow, as_grey)) < 0.005F);
+    CHECK(mean(end_point_errors(run(options, pair).flow, as_grey)) < 0.005F);
 }
 
 TEST_CASE("a NaN in a float image stays harmless") {
@@ -173,8 +174,10 @@ TEST_CASE("an initial flow leads to a motion that is out of reach without it") {
     Image guess(pair.first.size(), 2, SampleType::f32);
     for (std::size_t i = 0; i < guess.size().area(); ++i)
         guess.samples<float>()[2 * i] = i % 101 == 0 ? unknown : 39.5F;
-    CHECK(mean(end_point_errors(run(options, pair).flow, shift(40, 0))) > 20);
     CHECK(mean(end_point_errors(run(options, pair, {.initial = &guess}).flow, shift(40, 0))) < 1);
+    // The network has a search of its own.
+    options.learned = false;
+    CHECK(mean(end_point_errors(run(options, pair).flow, shift(40, 0))) > 20);
 }
 
 TEST_CASE("a wrong initial flow does no harm") {
@@ -245,6 +248,9 @@ TEST_CASE("each option changes the result") {
     CHECK(changes(&FlowOptions::intensity_weight, 5.0F));
     CHECK(changes(&FlowOptions::gradient_weight, 5.0F));
     CHECK(changes(&FlowOptions::smoothness_weight, 5.0F));
+    FlowOptions toggled = preset;
+    toggled.learned = !preset.learned;
+    CHECK(run(toggled, pair).flow != unchanged);
 }
 
 TEST_CASE("extreme weights do not make the refinement diverge") {
