@@ -244,12 +244,13 @@ Job match_pair(std::shared_ptr<StereoLane> lane, StereoTask task, Order<StereoRe
 
     // What the match does not need is read while the GPU is at it.
     Pause checked = fence_if(judges);
-    // Or the GPU would stand idle until the whole match had been issued.
+    // Without these two flushes, the GPU would stand idle while the match is issued and the checks are read.
     glFlush();
     result.range =
         needs_range ? fitted_range(task.options, survey->summarise(task.options)) : task.options.range;
     const bool counts_guesses = judges && task.outputs.depth;
     const Match found = task.wants_match() ? match(*lane, task, pair, counts_guesses, result) : Match();
+    glFlush();
     co_yield std::move(checked);
 
     const Size size = views.upright().left.size;
