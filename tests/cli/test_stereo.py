@@ -168,7 +168,9 @@ class EveryFlagTest(CommandTest):
                          "--timing", "--timing-json", "--device", "--core-only", "--frames",
                          "--options", "--save-options",
                          "--skip-existing", "--side-by-side", "--calibration", "--rectified", "--lens",
-                         "--kitti-cameras", "--depth", "--cloud", "--cloud-confidence", "--baseline-unit"}
+                         "--kitti-cameras", "--depth", "--cloud", "--cloud-confidence", "--baseline-unit",
+                         "--top-bottom", "--focal", "--baseline", "--align-rows", "--min-confidence",
+                         "--mask"}
 
     def test_no_flag_is_left_out(self):
         listed = set(re.findall(r"(?m)^ +(?:-\w,)?(--[\w-]+)", self.succeeds("stereo", "--help").stdout))

@@ -9,3 +9,5 @@ parallax_add_test(engine
     SOURCES cuda_test.cpp flow_test.cpp interpolation_test.cpp lifetime_test.cpp rigs_test.cpp
         stereo_test.cpp support.cpp
     LIBRARIES fake_cuda)
+# An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, which may hold the real driver.
+target_link_options(test_engine PRIVATE LINKER:--disable-new-dtags)
