@@ -65,7 +65,11 @@ void Staging::free_passed_over(std::size_t leases) {
 Staging::Lease Staging::lease_last() {
     const std::shared_ptr<Slot>& slot = slots_.back();
     slot->leased = true;
-    slot->last_lease = ++leases_;
+    ++leases_;
+    // The spare blocks of a size in use stay too, or a stream whose depth varies would allocate them again.
+    for (const std::shared_ptr<Slot>& other : slots_)
+        if (other->block.bytes() == slot->block.bytes())
+            other->last_lease = leases_;
     return {&slot->block, [slot](StagingBlock*) { slot->leased = false; }};
 }
 

@@ -71,6 +71,16 @@ TEST_CASE("another thread may have a download only after the wait") {
     CHECK(taken == image);
 }
 
+TEST_CASE("a spare staging block stays while its size is in use") {
+    device();
+    gpu::Staging staging;
+    (void)std::pair(staging.lease(100), staging.lease(100));
+    for (std::size_t i = 0; i <= gpu::Staging::longest_patience; ++i)
+        staging.lease(100);
+    const gpu::Staging::Lease first = staging.lease(100);
+    CHECK(staging.lease_idle(100));
+}
+
 TEST_CASE("staging memory is reused once it is idle, and blocks that go unused are freed") {
     device();
     constexpr std::size_t mebibyte = 1 << 20;
