@@ -17,6 +17,15 @@ function(parallax_target_defaults target)
     parallax_warnings(${target})
 endfunction()
 
+# For a target of many files, each of which would spend half its time on the standard headers and these others.
+function(parallax_precompile target)
+    # Under a sanitizer, single files have flags of their own.
+    if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+        target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <cmath> <deque> <filesystem>
+            <functional> <future> <list> <map> <memory> <optional> <span> <sstream> <variant> <vector> ${ARGN})
+    endif()
+endfunction()
+
 # Makes `target` one of the public libraries: parallax::NAME to CMake, and libparallax[-NAME] as a file.
 function(parallax_public_library target name)
     parallax_target_defaults(${target})

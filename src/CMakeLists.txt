@@ -7,6 +7,7 @@ target_include_directories(parallax
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(parallax PRIVATE PkgConfig::epoxy $<BUILD_INTERFACE:glm::glm> ${CMAKE_DL_LIBS})
 target_link_libraries(parallax PRIVATE Threads::Threads)
+parallax_precompile(parallax <epoxy/gl.h> <glm/glm.hpp>)
 parallax_embed_shaders(parallax ${PROJECT_SOURCE_DIR}/shaders)
 parallax_embed_weights(parallax ${CMAKE_CURRENT_SOURCE_DIR}/learned/flow.weights)
 

@@ -30,3 +30,4 @@ set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)
 target_link_libraries(parallax_cli PRIVATE parallax_command_line parallax::headless Threads::Threads)
 # Optimising these header-only libraries takes long and gains nothing.
 set_source_files_properties(parser.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+parallax_precompile(parallax_cli)
