@@ -17,6 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+TEST_NAMESPACE = "namespace parallax::test {"
 
 
 @dataclass
@@ -39,25 +40,32 @@ def groups(paths: list[Path]) -> list[Group]:
     return list(found.values())
 
 
-def inclusion(file: Path, number: int) -> str:
-    """A file that opens no named namespace, as most tests, gets one in which nothing can clash."""
+def inclusion(file: Path, number: int, scratch: Path) -> str:
+    """A test, or a file that opens no named namespace, gets one in which nothing can clash."""
     text = file.read_text()
-    line = f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n'
+    line = '#include "{}" // NOLINT(bugprone-suspicious-include)\n'
+    if file.name.endswith("_test.cpp") and TEST_NAMESPACE in text:
+        copy = scratch / file.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(text.replace(TEST_NAMESPACE, f"namespace parallax::test::file_{number} {{"))
+        return line.format(copy)
     if re.search(r"^(namespace \w|int main\(|#define|#if)", text, re.MULTILINE):
-        return line
+        return line.format(file)
     headers = "".join(re.findall(r"^#include .*\n", text, re.MULTILINE))
-    return f"{headers}namespace file_{number} {{\n{line}}}\n"
+    return f"{headers}namespace file_{number} {{\n{line.format(file)}}}\n"
 
 
 def clang_tidy(files: list[Path], group: Group, checks: str) -> subprocess.CompletedProcess[str]:
     *others, last = files
-    with tempfile.NamedTemporaryFile("w", suffix=".hpp") as unit:
-        unit.writelines(inclusion(file, number) for number, file in enumerate(others))
-        unit.flush()
+    with tempfile.TemporaryDirectory() as scratch:
+        unit = Path(scratch, "unit.hpp")
+        unit.write_text("".join(inclusion(file, number, Path(scratch)) for number, file in enumerate(others)))
         # The compiler has had its say on each file alone; here it would warn of one shadowing another.
-        return subprocess.run(["clang-tidy", "--quiet", f"--checks={checks}", last, "--", *group.flags, "-w",
-                               "-ferror-limit=0", "-include", unit.name],
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        result = subprocess.run(["clang-tidy", "--quiet", f"--checks={checks}", last, "--", *group.flags,
+                                 "-w", "-ferror-limit=0", "-include", unit],
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    result.stdout = result.stdout.replace(scratch, str(ROOT))
+    return result
 
 
 def clashing(files: list[Path], group: Group) -> list[Path]:
@@ -75,7 +83,7 @@ def complaints(group: Group) -> str:
     waiting = group.files
     while waiting:
         programs = [file for file in waiting if "int main(" in file.read_text()]
-        files = [file for file in waiting if file not in programs[1:]]
+        files = [file for file in waiting if file not in programs] or programs[:1]
         while len(files) > 1 and (clashes := clashing(files, group)):
             files = [file for file in files if file not in clashes]
         result = clang_tidy(files, group, "")

@@ -122,8 +122,8 @@ std::shared_ptr<std::byte> Core::keep(gpu::Staging::Lease block, std::size_t byt
     if (kept_blocks_ < always_kept_blocks ||
         (kept_blocks_ < most_kept_blocks && kept_bytes_ + block->bytes() <= most_kept_bytes))
         return {std::make_shared<Kept>(*this, std::move(block)), memory};
-    const std::shared_ptr<std::byte> copy(static_cast<std::byte*>(operator new(bytes)),
-                                          [](std::byte* held) { operator delete(held); });
+    std::shared_ptr<std::byte> copy(static_cast<std::byte*>(operator new(bytes)),
+                                    [](std::byte* held) { operator delete(held); });
     copy_threads().copy({memory, bytes}, copy.get());
     return copy;
 }

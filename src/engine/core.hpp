@@ -10,7 +10,7 @@ namespace parallax::engine {
 
 class Core : public std::enable_shared_from_this<Core> {
 public:
-    explicit Core(const EngineOptions& options);
+    explicit Core(const EngineOptions& chosen);
 
     /// Throws if the engine cannot be used.
     static const std::shared_ptr<Core>& of(const Engine& engine) {

@@ -84,8 +84,8 @@ Row<Options> row_for(OptionInfo info, std::function<Value*(Options&)> find) {
 }
 
 template <class Options, class Choice>
-Row<Options> starting_point(OptionInfo info, Choice usual, void (*start)(Options&, Choice)) {
-    return {.info = std::move(info),
+Row<Options> starting_point(const OptionInfo& info, Choice usual, void (*start)(Options&, Choice)) {
+    return {.info = info,
             .get = [=](const Options&) { return static_cast<int>(usual); },
             .set = [=](Options& options, double value) { start(options, Choice{static_cast<int>(value)}); },
             .is_starting_point = true};

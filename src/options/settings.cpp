@@ -52,16 +52,16 @@ Options with_settings(Options options, const Settings& settings, const Settings&
     return options;
 }
 
-/// What turns `options` into `wanted`; nothing if no settings can, as from sgm to block matching.
+/// What turns `start` into `wanted`; nothing if no settings can, as from sgm to block matching.
 template <class Options>
-std::optional<Settings> differences(Options options, const Options& wanted) {
+std::optional<Settings> differences(Options start, const Options& wanted) {
     Settings settings;
     for (const Row<Options>& row : schema_of<Options>().rows) {
-        if (row.applies(options) != row.applies(wanted))
+        if (row.applies(start) != row.applies(wanted))
             return std::nullopt;
         if (const std::optional<double> value = row.get(wanted);
-            value && row.applies(wanted) && value != row.get(options)) {
-            row.set(options, *value);
+            value && row.applies(wanted) && value != row.get(start)) {
+            row.set(start, *value);
             settings[row.info.key] = row.info.domain.spell(*value);
         }
     }
