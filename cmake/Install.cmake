@@ -30,7 +30,7 @@ if(TARGET parallax_io)
     install(TARGETS parallax_io EXPORT parallax-io-targets)
     install(EXPORT parallax-io-targets NAMESPACE parallax:: DESTINATION ${package_dir})
     parallax_install_pkg_config(parallax_io "Pictures, flow and disparity in files"
-        parallax "libjpeg libpng libtiff-4 pugixml yaml-cpp" -pthread)
+        parallax "libjpeg libpng libtiff-4 OpenEXR libwebp libwebpdemux pugixml yaml-cpp" -pthread)
 else()
     set(without_io PATTERN io.hpp EXCLUDE PATTERN clip.hpp EXCLUDE PATTERN calibration.hpp EXCLUDE)
 endif()

@@ -13,6 +13,6 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 if(NOT BUILD_SHARED_LIBS)
     # Only for linking the static libraries; the tools run without them.
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", pkg-config, libepoxy-dev, libjpeg-dev, libpng-dev, libtiff-dev,"
-        " libpugixml-dev, libyaml-cpp-dev")
+        " libopenexr-dev, libwebp-dev, libpugixml-dev, libyaml-cpp-dev")
 endif()
 include(CPack)

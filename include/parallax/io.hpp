@@ -28,8 +28,11 @@ inline constexpr std::size_t max_pixels = 100'000'000;
 /// KITTI's steps per pixel of disparity.
 inline constexpr float default_disparity_scale = 256;
 
-/// PNG, JPEG, TIFF, BMP, PGM, PPM or PFM, as upright grey or RGB at the file's own depth. Alpha is dropped.
+/// PNG, JPEG, TIFF, OpenEXR, WebP, GIF, BMP, TGA, PGM, PPM, PFM or .npy, as upright grey or RGB at the file's
+/// own depth. Signed and 32-bit integers become floats of the same values. Alpha is dropped.
 PARALLAX_API Image read_picture(const std::filesystem::path& path);
+/// The same, but RGBA if the file has alpha.
+PARALLAX_API Image read_picture_with_alpha(const std::filesystem::path& path);
 
 /// Two pictures of one size, decoded at once and ready for matching: samples that use only a part of their
 /// type's range (12 bits of 16, or floats that count to 255) are scaled so that white is white in both.
@@ -46,8 +49,8 @@ struct Data {
     bool scaled = false;
 };
 
-/// Flow from .flo, .npy, KITTI PNG or three-channel PFM; disparity from PFM, .npy or a grey picture. That
-/// holds disparity times `scale`, and 0 where unknown; an 8-bit one is refused unless `scale` is given.
+/// Flow from .flo, .npy, OpenEXR, KITTI PNG or three-channel PFM; disparity from PFM, .npy or a grey picture.
+/// That holds disparity times `scale`, and 0 where unknown; an 8-bit one is refused unless `scale` is given.
 PARALLAX_API Data read_data(const std::filesystem::path& path, std::optional<float> scale = std::nullopt);
 /// As `read_data`, refusing the other kind.
 PARALLAX_API Image read_flow(const std::filesystem::path& path);
@@ -61,9 +64,21 @@ enum class Content { picture, flow, disparity, confidence, text, depth, cloud };
 /// Throws what writing would throw for the extension, the folder or the permissions. Changes nothing.
 PARALLAX_API void check_output(const std::filesystem::path& path, Content content);
 
-/// .png or .ppm, from 8- or 16-bit grey or RGB. Alpha is dropped.
+/// What a picture file can hold.
+struct PictureFormat {
+    bool integers = false;
+    bool floats = false;
+    bool alpha = false;
+};
+/// By the extension, which must be a picture's.
+PARALLAX_API PictureFormat picture_format(const std::filesystem::path& path);
+
+/// .png or .ppm from integers, .tif from any samples, and .exr or .pfm as floats with white at 1. Alpha is
+/// dropped.
 PARALLAX_API void write_picture(const std::filesystem::path& path, const Image& picture);
-/// .flo, .npy or KITTI .png. Returns how many pixels were out of the format's range and became unknown.
+/// The same, but alpha is written, or refused if the format has none.
+PARALLAX_API void write_picture_with_alpha(const std::filesystem::path& path, const Image& picture);
+/// .flo, .npy, .exr or KITTI .png. Returns how many pixels were out of the format's range and became unknown.
 PARALLAX_API std::size_t write_flow(const std::filesystem::path& path, const Image& flow);
 /// .pfm, .npy, or a 16-bit .png of disparity times `scale`. Returns the same count as `write_flow`.
 PARALLAX_API std::size_t write_disparity(const std::filesystem::path& path, const Image& disparity,

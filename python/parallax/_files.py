@@ -20,8 +20,8 @@ def floats(name: str, value: object, *channels: int) -> NDArray[Any]:
     return Frames(name, value, None, channels, FLOATS).on_host("float32")
 
 
-def picture_of(value: object) -> NDArray[Any]:
-    return Frames("picture", value, dtypes=("uint8", "uint16")).on_host()
+def picture_of(value: object, *more_dtypes: str) -> NDArray[Any]:
+    return Frames("picture", value, dtypes=("uint8", "uint16", *more_dtypes)).on_host()
 
 
 def warn_of_lost(pixels: int, path: str) -> None:
@@ -36,12 +36,12 @@ def read_picture(path: Path) -> NDArray[Any]:
 
 
 def read_flow(path: Path) -> NDArray[np.float32]:
-    """(H, W, 2) from .flo, .npy, KITTI's PNG or PFM. Infinity marks what is unknown."""
+    """(H, W, 2) from .flo, .npy, .exr, KITTI's PNG or PFM. Infinity marks what is unknown."""
     return _core.read_flow(_checks.path("path", path))
 
 
 def require_picture_file(file: str, name: str, value: float | None) -> None:
-    if value is not None and os.path.splitext(file)[1].lower() in (".pfm", ".npy"):
+    if value is not None and os.path.splitext(file)[1].lower() in (".pfm", ".npy", ".exr"):
         raise ValueError(f"{name} applies only to a picture file, and {file} holds floats")
 
 
@@ -61,12 +61,12 @@ def read_confidence(path: Path) -> NDArray[np.float32]:
 
 
 def write_picture(path: Path, picture: object) -> None:
-    """Writes .png or .ppm from grey or RGB, of uint8 or uint16. Alpha is dropped."""
-    _core.write_picture(_checks.path("path", path), picture_of(picture))
+    """Writes grey or RGB: .png or .ppm of uint8 or uint16, .exr or .pfm of float32 too. Alpha is dropped."""
+    _core.write_picture(_checks.path("path", path), picture_of(picture, "float32"))
 
 
 def write_flow(path: Path, flow: object) -> None:
-    """Writes .flo, .npy or KITTI's .png. A warning tells of values that the format cannot hold."""
+    """Writes .flo, .npy, .exr or KITTI's .png. A warning tells of values that the format cannot hold."""
     file = _checks.path("path", path)
     warn_of_lost(_core.write_flow(file, floats("flow", flow, 2)), file)
 

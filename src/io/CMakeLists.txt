@@ -4,11 +4,12 @@ find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+pkg_check_modules(parallax_codecs REQUIRED IMPORTED_TARGET OpenEXR libwebp libwebpdemux)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(parallax_io
-    bmp.cpp codecs.cpp colour.cpp data.cpp file.cpp flo.cpp jpeg.cpp kitti.cpp netpbm.cpp npy.cpp
-    options_file.cpp orientation.cpp output.cpp pictures.cpp png.cpp
+    codecs.cpp colour.cpp data.cpp exr.cpp file.cpp flo.cpp jpeg.cpp kitti.cpp netpbm.cpp npy.cpp
+    options_file.cpp orientation.cpp output.cpp pictures.cpp png.cpp stb.cpp webp.cpp
     calibration/entries.cpp calibration/layouts.cpp calibration/values.cpp calibration/xml.cpp calibration/yaml.cpp
     clip/ffmpeg.cpp clip/names.cpp clip/process.cpp clip/reader.cpp clip/writer.cpp clip/y4m.cpp)
 parallax_public_library(parallax_io io)
@@ -16,6 +17,7 @@ target_include_directories(parallax_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(parallax_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(parallax_io PUBLIC parallax PRIVATE JPEG::JPEG PNG::PNG pugixml::pugixml Threads::Threads
     $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(parallax_io PRIVATE PkgConfig::parallax_codecs)
 # The target has had its namespace only since yaml-cpp 0.8.
 if(TARGET yaml-cpp::yaml-cpp)
     target_link_libraries(parallax_io PRIVATE yaml-cpp::yaml-cpp)

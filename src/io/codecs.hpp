@@ -16,23 +16,34 @@ struct Decoded {
     int white = 0;
 };
 
-/// By content. `wanted` completes the message "not ..." for a file of no known format.
-Decoded decode_file(const std::filesystem::path& path, std::string_view wanted);
+/// What a file is read as. A picture with alpha is RGBA if the file has alpha, even where it is grey.
+enum class Purpose { picture, picture_with_alpha, data };
+
+/// By content, but for TGA, which has no signature. `wanted` completes the message "not ..." for a file of no
+/// known format.
+Decoded decode_file(const std::filesystem::path& path, Purpose purpose, std::string_view wanted);
 
 /// Of bytes that have a `format_name`.
-Decoded decode_bytes(std::string_view bytes);
+Decoded decode_bytes(std::string_view bytes, Purpose purpose = Purpose::picture);
 /// The name of the format that the bytes begin like; empty if none.
 std::string_view format_name(std::string_view bytes);
 
-Decoded decode_bmp(std::string_view bytes);
+Decoded decode_bmp(std::string_view bytes, Purpose purpose);
+Decoded decode_exr(std::string_view bytes, Purpose purpose);
 Decoded decode_flo(std::string_view bytes);
+Decoded decode_gif(std::string_view bytes, Purpose purpose);
 Decoded decode_jpeg(std::string_view bytes);
-Decoded decode_npy(std::string_view bytes);
+Decoded decode_npy(std::string_view bytes, Purpose purpose);
 Decoded decode_pfm(std::string_view bytes);
-Decoded decode_png(std::string_view bytes);
+Decoded decode_png(std::string_view bytes, Purpose purpose);
 Decoded decode_pnm(std::string_view bytes);
-Decoded decode_tiff(std::string_view bytes);
+Decoded decode_tga(std::string_view bytes, Purpose purpose);
+Decoded decode_tiff(std::string_view bytes, Purpose purpose);
+Decoded decode_webp(std::string_view bytes, Purpose purpose);
 
+std::string encode_exr(const Image& picture);
+/// In red and green, with y pointing up. Alpha is 0 where the flow is unknown.
+std::string encode_exr_flow(const Image& flow);
 std::string encode_flo(const Image& flow);
 std::string encode_npy(const Image& values);
 /// `type` is NumPy's, such as "<f4".
@@ -40,6 +51,7 @@ std::string encode_npy_header(std::string_view type, Size size, int channels, bo
 std::string encode_pfm(const Image& values);
 std::string encode_png(const Image& picture);
 std::string encode_ppm(const Image& picture);
+std::string encode_tiff(const Image& picture);
 
 /// `decode_file` puts the file's name before the message.
 template <class... Parts>
@@ -55,6 +67,8 @@ void require_bytes(std::size_t held, std::size_t needed);
 
 /// The most that deflate can expand its input by.
 inline constexpr std::size_t max_deflate_ratio = 1032;
+/// The same for LZW, whose longest string, of 4096 bytes, takes a 12-bit code.
+inline constexpr std::size_t max_lzw_ratio = 4096 * 8 / 12;
 
 /// The Orientation tag of an EXIF block, or 1 (upright) if it has none.
 int exif_orientation(std::string_view exif);

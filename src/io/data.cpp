@@ -43,7 +43,8 @@ bool is_grey(const Image& picture) {
 
 Data read_data(const std::filesystem::path& path, std::optional<float> scale) {
     require_scale(scale.value_or(default_disparity_scale));
-    const Image stored = decode_file(path, "flow or disparity (.flo, .npy, PFM or 16-bit PNG)").image;
+    const Image stored =
+        decode_file(path, Purpose::data, "flow or disparity (.flo, .npy, PFM, OpenEXR or 16-bit PNG)").image;
     if (stored.type() == SampleType::f32)
         return {known_values(stored, std::min(stored.channels(), 2))};
     if (stored.type() == SampleType::u16 && stored.channels() == 3)

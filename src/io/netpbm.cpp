@@ -122,10 +122,11 @@ Decoded decode_pfm(std::string_view bytes) {
 }
 
 std::string encode_pfm(const Image& values) {
-    std::string file = concat("Pf\n", values.width(), ' ', values.height(), "\n-1.0\n");
+    std::string file =
+        concat(values.channels() == 1 ? "Pf\n" : "PF\n", values.width(), ' ', values.height(), "\n-1.0\n");
     char* position = extend(file, values.bytes().size());
     for (int y = values.height() - 1; y >= 0; --y)
-        for (const float value : std::span(&values.at<float>(0, y), values.width()))
+        for (const float value : std::span(&values.at<float>(0, y), values.width() * values.channels()))
             position = store(position, value);
     return file;
 }

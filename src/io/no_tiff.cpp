@@ -3,8 +3,12 @@
 
 namespace parallax::io {
 
-Decoded decode_tiff(std::string_view) {
+Decoded decode_tiff(std::string_view, Purpose) {
     malformed("this build of parallax has no libtiff; convert the file, or read it with another library");
+}
+
+std::string encode_tiff(const Image&) {
+    refuse("this build of parallax has no libtiff; write another format");
 }
 
 } // namespace parallax::io

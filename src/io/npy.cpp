@@ -1,6 +1,6 @@
-// NumPy arrays of floats, shaped (rows, columns) or (rows, columns, channels).
+// NumPy arrays, with their channels first or last.
 #include "io/codecs.hpp"
-#include "io/samples.hpp"
+#include "io/numbers.hpp"
 
 #include <charconv>
 #include <vector>
@@ -29,9 +29,57 @@ std::vector<std::int64_t> parse_shape(std::string_view text) {
     return shape;
 }
 
+NumberType parse_type(std::string_view text, Purpose purpose) {
+    NumberType type{.order = text.starts_with('>') ? std::endian::big : std::endian::little};
+    const std::string_view code = text.substr(1, text.find_first_of("'\"") - 1);
+    if (code.size() == 2 && std::string_view("1248").find(code[1]) != std::string_view::npos)
+        type = {code[0] == 'b' ? NumberType::natural : NumberType::Kind{code[0]}, 8 * (code[1] - '0'),
+                type.order};
+    else
+        type.bits = 0;
+    if (purpose == Purpose::data && type.kind != NumberType::real)
+        malformed("its type must be float16, float32 or float64");
+    if (!type.is_readable() || std::string_view("uif").find(type.kind) == std::string_view::npos)
+        malformed("its type must be one of integers or floats");
+    return type;
+}
+
+/// In elements.
+struct Axis {
+    std::int64_t length = 1;
+    std::size_t stride = 0;
+};
+
+/// Rows, columns and channels.
+std::array<Axis, 3> axes_of(const std::vector<std::int64_t>& shape, bool column_major, int most_channels) {
+    std::vector<Axis> axes(shape.size());
+    std::size_t stride = 1;
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+        const std::size_t axis = column_major ? i : shape.size() - 1 - i;
+        axes[axis] = {shape[axis], stride};
+        stride *= static_cast<std::size_t>(shape[axis]);
+    }
+    // A batch of one.
+    if (axes.size() == 4 && axes[0].length == 1)
+        axes.erase(axes.begin());
+    if (axes.size() == 2)
+        axes.emplace_back();
+    const auto may_be_channels = [&](std::size_t axis) {
+        return axes.size() == 3 && axes[axis].length >= 1 && axes[axis].length <= most_channels;
+    };
+    // Flow of one or two rows is written with its channels last too.
+    if (may_be_channels(2) && (!may_be_channels(0) || axes[2].length <= 2))
+        return {axes[0], axes[1], axes[2]};
+    if (may_be_channels(0) && may_be_channels(2))
+        malformed("its shape is ambiguous: the channels could be first or last");
+    if (!may_be_channels(0))
+        malformed("its shape must be (rows, columns), with up to ", most_channels, " channels first or last");
+    return {axes[1], axes[2], axes[0]};
+}
+
 } // namespace
 
-Decoded decode_npy(std::string_view bytes) {
+Decoded decode_npy(std::string_view bytes, Purpose purpose) {
     require_bytes(bytes.size(), 12);
     const bool version_1 = bytes[6] == 1;
     const std::size_t header_start = version_1 ? 10 : 12;
@@ -41,33 +89,26 @@ Decoded decode_npy(std::string_view bytes) {
     const std::string_view header = bytes.substr(header_start, header_bytes);
     const std::string_view raster = bytes.substr(header_start + header_bytes);
 
-    const std::string_view type = entry(header, "descr").substr(0, 3);
-    if (type != "<f4" && type != ">f4" && type != "<f8" && type != ">f8")
-        malformed("its type must be float32 or float64");
-    const std::endian order = type[0] == '<' ? std::endian::little : std::endian::big;
-    const std::size_t width = type[2] == '4' ? sizeof(float) : sizeof(double);
-    const bool column_major = entry(header, "fortran_order").starts_with("True");
-    std::vector<std::int64_t> shape = parse_shape(entry(header, "shape"));
-    if (shape.size() == 2)
-        shape.push_back(1);
-    if (shape.size() != 3 || shape[2] < 1 || shape[2] > 2)
-        malformed("its shape must be (rows, columns) or (rows, columns, 2)");
-    const Size size = checked_size(shape[1], shape[0]);
-    const auto channels = static_cast<int>(shape[2]);
-    require_bytes(raster.size(), size.area() * channels * width);
+    const std::string_view description = entry(header, "descr");
+    const NumberType type = parse_type(description, purpose);
+    const std::array axes =
+        axes_of(parse_shape(entry(header, "shape")), entry(header, "fortran_order").starts_with("True"),
+                purpose == Purpose::data ? 2 : 4);
+    const Size size = checked_size(axes[1].length, axes[0].length);
+    const auto stored = static_cast<int>(axes[2].length);
+    require_bytes(raster.size(), size.area() * stored * type.bits / 8);
 
-    Image image(size, channels, SampleType::f32);
-    const std::span values = image.samples<float>();
-    std::size_t index = 0;
-    for (std::size_t y = 0; y < static_cast<std::size_t>(size.height); ++y)
-        for (int x = 0; x < size.width; ++x)
-            for (int channel = 0; channel < channels; ++channel, ++index) {
-                const std::size_t at = column_major ? y + size.height * (x + size.width * channel) : index;
-                values[index] = width == sizeof(float)
-                                    ? load<float>(raster, at * width, order)
-                                    : static_cast<float>(load<double>(raster, at * width, order));
-            }
-    return {std::move(image)};
+    Image image(size, purpose == Purpose::picture_with_alpha ? stored : std::min(stored, 3),
+                type.sample_type());
+    with_samples(image, [&]<class T>(std::span<T> samples) {
+        auto sample = samples.begin();
+        for (int y = 0; y < size.height; ++y)
+            for (int x = 0; x < size.width; ++x)
+                for (int channel = 0; channel < image.channels(); ++channel)
+                    *sample++ = static_cast<T>(
+                        type.at(raster, y * axes[0].stride + x * axes[1].stride + channel * axes[2].stride));
+    });
+    return {std::move(image), description.starts_with("|b") ? 1 : 0};
 }
 
 std::string encode_npy_header(std::string_view type, Size size, int channels, bool planar) {

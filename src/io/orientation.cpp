@@ -7,6 +7,9 @@ namespace parallax::io {
 int exif_orientation(std::string_view exif) {
     constexpr std::uint16_t orientation_tag = 0x112;
     constexpr std::size_t entry_bytes = 12;
+    // Some writers put the label of JPEG's block into other formats too.
+    if (exif.starts_with("Exif"))
+        exif.remove_prefix(std::min<std::size_t>(exif.size(), 6));
     if (exif.size() < 8)
         return 1;
     const std::endian order = exif.starts_with("II") ? std::endian::little : std::endian::big;

@@ -17,13 +17,18 @@ namespace fs = std::filesystem;
 struct OutputFormat {
     std::string_view extension;
     std::string (*encode)(const Image&);
+    /// What a picture in it can have.
+    bool integers = false, floats = false, alpha = false;
 };
 
+constexpr OutputFormat exr{".exr", encode_exr, false, true, true};
 constexpr OutputFormat flo{".flo", encode_flo};
 constexpr OutputFormat npy{".npy", encode_npy};
-constexpr OutputFormat pfm{".pfm", encode_pfm};
-constexpr OutputFormat png{".png", encode_png};
-constexpr OutputFormat ppm{".ppm", encode_ppm};
+constexpr OutputFormat pfm{".pfm", encode_pfm, false, true};
+constexpr OutputFormat png{".png", encode_png, true, false, true};
+constexpr OutputFormat ppm{".ppm", encode_ppm, true};
+constexpr OutputFormat tif{".tif", encode_tiff, true, true, true};
+constexpr OutputFormat tiff{".tiff", encode_tiff, true, true, true};
 
 OutputFormat choose(const fs::path& path, std::string_view content,
                     const std::vector<OutputFormat>& formats) {
@@ -43,7 +48,7 @@ OutputFormat choose(const fs::path& path, std::string_view content,
 OutputFormat format_of(const fs::path& path, Content content) {
     switch (content) {
     case Content::flow:
-        return choose(path, "flow", {flo, png, npy});
+        return choose(path, "flow", {flo, png, npy, {exr.extension, encode_exr_flow}});
     case Content::disparity:
         return choose(path, "disparity", {pfm, png, npy});
     case Content::confidence:
@@ -53,7 +58,7 @@ OutputFormat format_of(const fs::path& path, Content content) {
     case Content::cloud:
         return choose(path, "a point cloud", {{".ply", nullptr}});
     default:
-        return choose(path, "a picture", {png, ppm});
+        return choose(path, "a picture", {png, ppm, tif, tiff, exr, pfm});
     }
 }
 
@@ -70,6 +75,16 @@ std::size_t write_values(const fs::path& path, Content content, const Image& val
     return quantised.out_of_range;
 }
 
+Image as_floats(const Image& picture) {
+    Image floats(picture.size(), picture.channels(), SampleType::f32);
+    with_samples(picture, [&](auto samples) {
+        std::ranges::transform(
+            samples, floats.samples<float>().begin(),
+            [white = nominal_white(picture.type())](float value) { return value / white; });
+    });
+    return floats;
+}
+
 } // namespace
 
 void check_output(const fs::path& path, Content content) {
@@ -78,11 +93,26 @@ void check_output(const fs::path& path, Content content) {
     check_writable(path);
 }
 
+PictureFormat picture_format(const fs::path& path) {
+    const OutputFormat format = format_of(path, Content::picture);
+    return {format.integers, format.floats, format.alpha};
+}
+
 void write_picture(const fs::path& path, const Image& picture) {
-    if (picture.type() == SampleType::f32 || picture.empty() || picture.channels() == 2)
-        refuse("a picture to write must be 8- or 16-bit grey or RGB");
-    const auto encode = format_of(path, Content::picture).encode;
-    write_whole(path, picture.channels() == 4 ? encode(without_alpha(picture)) : encode(picture));
+    if (picture.channels() == 4)
+        return write_picture_with_alpha(path, without_alpha(picture));
+    write_picture_with_alpha(path, picture);
+}
+
+void write_picture_with_alpha(const fs::path& path, const Image& picture) {
+    require_picture(picture, "a picture to write");
+    const OutputFormat format = format_of(path, Content::picture);
+    const bool floats = picture.type() == SampleType::f32;
+    if (floats && !format.floats)
+        refuse("a picture in ", format.extension, " must be 8- or 16-bit; floats go to .exr, .tif or .pfm");
+    if (picture.channels() == 4 && !format.alpha)
+        refuse("a picture in ", format.extension, " has no alpha; that goes to .png, .tif or .exr");
+    write_whole(path, floats || format.integers ? format.encode(picture) : format.encode(as_floats(picture)));
 }
 
 std::size_t write_flow(const fs::path& path, const Image& flow) {

@@ -33,6 +33,16 @@ Exposure exposure_of(const Image& image) {
     return {std::move(picked), nominal_white(image.type())};
 }
 
+Image read_as(const std::filesystem::path& path, Purpose purpose) {
+    Decoded file = decode_file(
+        path, purpose, "an image (PNG, JPEG, TIFF, OpenEXR, WebP, GIF, BMP, TGA, PGM, PPM, PFM or .npy)");
+    if (file.image.channels() == 2)
+        fail_file(path, "holds flow, not an image");
+    if (file.white != 0)
+        stretch(file.image, static_cast<float>(file.white));
+    return std::move(file.image);
+}
+
 } // namespace
 
 std::pair<float, float> match_levels(Image& first, Image& second) {
@@ -45,12 +55,11 @@ std::pair<float, float> match_levels(Image& first, Image& second) {
 }
 
 Image read_picture(const std::filesystem::path& path) {
-    Decoded file = decode_file(path, "an image (PNG, JPEG, TIFF, BMP, PGM, PPM or PFM)");
-    if (file.image.channels() == 2)
-        fail_file(path, "holds flow, not an image");
-    if (file.white != 0)
-        stretch(file.image, static_cast<float>(file.white));
-    return std::move(file.image);
+    return read_as(path, Purpose::picture);
+}
+
+Image read_picture_with_alpha(const std::filesystem::path& path) {
+    return read_as(path, Purpose::picture_with_alpha);
 }
 
 std::pair<Image, Image> read_pair(const std::filesystem::path& first, const std::filesystem::path& second) {

@@ -61,7 +61,7 @@ void use_native_byte_order(png_structp png) {
 
 } // namespace
 
-Decoded decode_png(std::string_view bytes) {
+Decoded decode_png(std::string_view bytes, Purpose purpose) {
     PngReader reader;
     png_structp png = reader.png;
     png_infop info = reader.info;
@@ -74,21 +74,33 @@ Decoded decode_png(std::string_view bytes) {
     const Size size = checked_size(png_get_image_width(png, info), png_get_image_height(png, info));
     require_bytes(compressed_bytes(bytes), png_get_rowbytes(png, info) * size.height / max_deflate_ratio);
 
-    Image image(size, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR ? 3 : 1,
+    const int colours = png_get_color_type(png, info);
+    const bool alpha = purpose == Purpose::picture_with_alpha &&
+                       (colours & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS));
+    Image image(size,
+                alpha                            ? 4
+                : colours & PNG_COLOR_MASK_COLOR ? 3
+                                                 : 1,
                 png_get_bit_depth(png, info) == 16 ? SampleType::u16 : SampleType::u8);
     auto* const pixels = reinterpret_cast<png_bytep>(image.bytes().data());
     reader.trap.run([&] {
         png_set_expand(png);
-        png_set_strip_alpha(png);
+        (alpha ? png_set_gray_to_rgb : png_set_strip_alpha)(png);
         use_native_byte_order(png);
         const int passes = png_set_interlace_handling(png);
         png_read_update_info(png, info);
         for (int pass = 0; pass < passes; ++pass)
             for (int y = 0; y < size.height; ++y)
                 png_read_row(png, pixels + y * row_bytes(image), nullptr);
-        png_read_end(png, nullptr);
+        png_read_end(png, info);
     });
-    return {std::move(image)};
+    png_uint_32 exif_bytes = 0;
+    png_bytep exif = nullptr;
+    png_get_eXIf_1(png, info, &exif_bytes, &exif);
+    // Flow and disparity would need more than turning.
+    if (purpose == Purpose::data)
+        return {std::move(image)};
+    return {upright(std::move(image), exif_orientation({reinterpret_cast<const char*>(exif), exif_bytes}))};
 }
 
 std::string encode_png(const Image& picture) {
@@ -100,8 +112,10 @@ std::string encode_png(const Image& picture) {
         png_set_write_fn(png, &file, append_bytes, [](png_structp) {});
         png_set_IHDR(png, writer.info, picture.width(), picture.height(),
                      picture.type() == SampleType::u16 ? 16 : 8,
-                     picture.channels() == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
-                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+                     picture.channels() == 4   ? PNG_COLOR_TYPE_RGB_ALPHA
+                     : picture.channels() == 3 ? PNG_COLOR_TYPE_RGB
+                                               : PNG_COLOR_TYPE_GRAY,
+                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         // One good filter and no search for matches: several times faster than the default, and about as
         // small.
         png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);

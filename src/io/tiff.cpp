@@ -1,12 +1,11 @@
-// The first picture of a TIFF file.
+// TIFF files, of which the first picture is read.
 #include "io/codecs.hpp"
-#include "io/samples.hpp"
+#include "io/numbers.hpp"
 
 #include <tiffio.h>
 
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <vector>
 
 namespace parallax::io {
@@ -15,26 +14,11 @@ namespace {
 /// libtiff on bytes in memory, keeping its first error.
 class Tiff {
 public:
-    explicit Tiff(std::string_view bytes) : bytes_(bytes) {
-        const auto close = [](thandle_t) { return 0; };
-        const auto size = [](thandle_t self) -> toff_t { return from(self).bytes_.size(); };
-#if TIFFLIB_VERSION >= 20221213
-        const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                                   TIFFOpenOptionsFree);
-        TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-        TIFFOpenOptionsSetWarningHandlerExtR(
-            options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
-        handle_.reset(TIFFClientOpenExt("TIFF", "rm", this, read, read, seek, close, size, nullptr, nullptr,
-                                        options.get()));
-#else
-        handle_.reset(TIFFClientOpen("TIFF", "rm", this, read, read, seek, close, size, nullptr, nullptr));
-#endif
-        check(handle_ != nullptr);
-    }
+    explicit Tiff(std::string_view bytes) : bytes_(bytes) { open("rm"); }
+    /// For writing.
+    explicit Tiff(std::string& target) : target_(&target) { open("w"); }
 
-    TIFF* get() const {
-        return handle_.get();
-    }
+    TIFF* get() const { return handle_.get(); }
 
     template <class T>
     T field(std::uint32_t tag) const {
@@ -50,6 +34,23 @@ public:
     }
 
 private:
+    void open(const char* mode) {
+        const auto close = [](thandle_t) { return 0; };
+        const auto size = [](thandle_t self) -> toff_t { return from(self).bytes_.size(); };
+#if TIFFLIB_VERSION >= 20221213
+        const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
+        TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
+        TIFFOpenOptionsSetWarningHandlerExtR(
+            options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+        handle_.reset(TIFFClientOpenExt("TIFF", mode, this, read, write, seek, close, size, nullptr, nullptr,
+                                        options.get()));
+#else
+        handle_.reset(TIFFClientOpen("TIFF", mode, this, read, write, seek, close, size, nullptr, nullptr));
+#endif
+        check(handle_ != nullptr);
+    }
+
     static Tiff& from(void* self) {
         return *static_cast<Tiff*>(self);
     }
@@ -61,6 +62,16 @@ private:
         const std::size_t copied = tiff.bytes_.copy(static_cast<char*>(target), count, start);
         tiff.position_ += copied;
         return static_cast<tmsize_t>(copied);
+    }
+
+    static tmsize_t write(thandle_t self, void* source, tmsize_t count) {
+        Tiff& tiff = from(self);
+        std::string& file = *tiff.target_;
+        file.resize(std::max<std::size_t>(file.size(), tiff.position_ + count));
+        std::memcpy(&file[tiff.position_], source, count);
+        tiff.position_ += count;
+        tiff.bytes_ = file;
+        return count;
     }
 
     static toff_t seek(thandle_t self, toff_t offset, int whence) {
@@ -81,6 +92,7 @@ private:
     }
 
     std::string_view bytes_;
+    std::string* target_ = nullptr;
     std::size_t position_ = 0;
     std::size_t furthest_read_ = 0;
     std::string error_;
@@ -96,8 +108,6 @@ void check_length(const Tiff& tiff, Size size, std::size_t file_bytes) {
             malformed("it is truncated (part ", block + 1, " of ", blocks, " is missing)");
         require_bytes(file_bytes, TIFFGetStrileOffset(tiff.get(), block) + length);
     }
-    // LZW's longest string, of 4096 bytes, takes a 12-bit code.
-    constexpr std::size_t max_lzw_ratio = 4096 * 8 / 12;
     const std::size_t plain_bytes = TIFFScanlineSize64(tiff.get()) * size.height;
     switch (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION)) {
     case COMPRESSION_NONE:
@@ -113,22 +123,36 @@ void check_length(const Tiff& tiff, Size size, std::size_t file_bytes) {
     }
 }
 
-std::optional<SampleType> sample_type(const Tiff& tiff) {
-    const auto bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+NumberType number_type(const Tiff& tiff, Purpose purpose) {
     const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
-    if (format == SAMPLEFORMAT_IEEEFP && bits == 32)
-        return SampleType::f32;
-    if (format != SAMPLEFORMAT_UINT || (bits > 8 && bits != 16))
-        malformed("its samples must be unsigned 8- or 16-bit integers, or 32-bit floats");
-    return bits == 16 ? SampleType::u16 : bits == 8 ? std::optional(SampleType::u8) : std::nullopt;
+    const NumberType type{format == SAMPLEFORMAT_IEEEFP ? NumberType::real
+                          : format == SAMPLEFORMAT_INT  ? NumberType::integer
+                                                        : NumberType::natural,
+                          tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)};
+    if (format > SAMPLEFORMAT_VOID || !type.is_readable())
+        malformed(
+            "its samples must be unsigned integers of up to 16 bits, or real numbers of 8, 16, 32 or 64");
+    // They would pass for floats, though they have some scale.
+    if (purpose == Purpose::data && type.kind != NumberType::real && type.sample_type() == SampleType::f32)
+        malformed("flow and disparity must be floats, or unsigned integers of up to 16 bits");
+    return type;
 }
 
-/// Grey or RGB at full depth, from strips or tiles, interleaved or in planes.
-Image read_samples(const Tiff& tiff, Size size, int channels, SampleType type) {
+bool has_alpha(const Tiff& tiff) {
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    // OpenCV does not say what its fourth channel is.
+    return count > 0 && (kinds[0] != EXTRASAMPLE_UNSPECIFIED ||
+                         tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB);
+}
+
+/// At full depth, from strips or tiles, interleaved or in planes. `sources` has the stored channel for each.
+Decoded read_samples(const Tiff& tiff, Size size, const std::vector<int>& sources, NumberType type) {
     const bool tiled = TIFFIsTiled(tiff.get());
     const bool planar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     const int stored_channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
-    require_range("the samples per pixel", stored_channels, channels, 8);
+    require_range("the samples per pixel", stored_channels, sources.back() + 1, 8);
     const Size block =
         tiled ? checked_size(tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
                              tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH))
@@ -136,33 +160,43 @@ Image read_samples(const Tiff& tiff, Size size, int channels, SampleType type) {
                                              tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), size.height));
     const int step = planar ? 1 : stored_channels;
 
-    Image image(size, channels, type);
-    with_samples(image, [&]<class T>(std::span<T> samples) {
-        std::vector<T> buffer(block.area() * step);
-        const auto capacity = static_cast<tmsize_t>(buffer.size() * sizeof(T));
-        const auto read_block = [&](int left, int top, int plane) {
-            TIFF* const file = tiff.get();
-            const tmsize_t count =
-                tiled
-                    ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, plane), buffer.data(),
-                                          capacity)
-                    : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, top, plane), buffer.data(), capacity);
-            tiff.check(count > 0);
-            for (int y = 0; y < std::min(block.height, size.height - top); ++y)
-                for (int x = 0; x < std::min(block.width, size.width - left); ++x)
-                    std::copy_n(&buffer[(y * block.width + x) * step], planar ? 1 : channels,
-                                &samples[((top + y) * size.width + left + x) * channels + plane]);
-        };
-        for (int plane = 0; plane < (planar ? channels : 1); ++plane)
-            for (int top = 0; top < size.height; top += block.height)
-                for (int left = 0; left < size.width; left += block.width)
-                    read_block(left, top, plane);
+    const auto channels = static_cast<int>(sources.size());
+    const std::size_t stride = (static_cast<std::size_t>(block.width) * step * type.bits + 7) / 8;
+    const int white = type.sample_type() == SampleType::f32 ? 1 : (1 << type.bits) - 1;
+    const bool negative = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE;
 
-        if (tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE)
-            for (T& sample : samples)
-                sample = static_cast<T>(nominal_white(type) - sample);
-    });
-    return image;
+    Image image(size, channels, type.sample_type());
+    std::string buffer(stride * block.height, '\0');
+    const auto read_block = [&](int left, int top, int plane) {
+        TIFF* const file = tiff.get();
+        const auto capacity = static_cast<tmsize_t>(buffer.size());
+        const tmsize_t count =
+            tiled ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, plane), buffer.data(),
+                                        capacity)
+                  : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, top, plane), buffer.data(), capacity);
+        tiff.check(count > 0);
+    };
+    const auto copy_channel = [&](int left, int top, int channel) {
+        const int first = planar ? 0 : sources[channel];
+        with_samples(image, [&]<class T>(std::span<T> samples) {
+            for (int y = 0; y < std::min(block.height, size.height - top); ++y) {
+                const std::string_view row = std::string_view(buffer).substr(y * stride);
+                for (int x = 0; x < std::min(block.width, size.width - left); ++x) {
+                    const float value = type.at(row, x * step + first);
+                    samples[((top + y) * size.width + left + x) * channels + channel] =
+                        static_cast<T>(negative && channel < 3 ? static_cast<float>(white) - value : value);
+                }
+            }
+        });
+    };
+    for (int top = 0; top < size.height; top += block.height)
+        for (int left = 0; left < size.width; left += block.width)
+            for (int channel = 0; channel < channels; ++channel) {
+                if (planar || channel == 0)
+                    read_block(left, top, sources[channel]);
+                copy_channel(left, top, channel);
+            }
+    return {std::move(image), white};
 }
 
 /// Palettes, YCbCr, CMYK and fewer than 8 bits, which libtiff converts to 8-bit colour. Rows stay as stored.
@@ -179,19 +213,45 @@ Image read_converted(const Tiff& tiff, Size size, int orientation) {
 
 } // namespace
 
-Decoded decode_tiff(std::string_view bytes) {
+Decoded decode_tiff(std::string_view bytes, Purpose purpose) {
     Tiff tiff(bytes); // NOLINT(misc-const-correctness): libtiff's callbacks change it
     const Size size = checked_size(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                    tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
     check_length(tiff, size, bytes.size());
-    const std::optional<SampleType> type = sample_type(tiff);
+    const NumberType type = number_type(tiff, purpose);
     const auto colours = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
     const auto orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     const bool grey = colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_MINISWHITE;
-    return {upright(type && (grey || colours == PHOTOMETRIC_RGB)
-                        ? read_samples(tiff, size, grey ? 1 : 3, *type)
-                        : read_converted(tiff, size, orientation),
-                    orientation)};
+    if (type.bits < 8 || (!grey && colours != PHOTOMETRIC_RGB))
+        return {upright(read_converted(tiff, size, orientation), orientation)};
+    std::vector sources = grey ? std::vector{0} : std::vector{0, 1, 2};
+    if (purpose == Purpose::picture_with_alpha && has_alpha(tiff))
+        sources = grey ? std::vector{0, 0, 0, 1} : std::vector{0, 1, 2, 3};
+    auto [image, white] = read_samples(tiff, size, sources, type);
+    return {upright(std::move(image), orientation), white};
+}
+
+std::string encode_tiff(const Image& picture) {
+    std::string file;
+    Tiff tiff(file); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+    const auto set = [&](std::uint32_t tag, int value) { TIFFSetField(tiff.get(), tag, value); };
+    set(TIFFTAG_IMAGEWIDTH, picture.width());
+    set(TIFFTAG_IMAGELENGTH, picture.height());
+    set(TIFFTAG_ROWSPERSTRIP, picture.height());
+    set(TIFFTAG_SAMPLESPERPIXEL, picture.channels());
+    set(TIFFTAG_BITSPERSAMPLE,
+        static_cast<int>(8 * row_bytes(picture)) / picture.width() / picture.channels());
+    set(TIFFTAG_SAMPLEFORMAT, picture.type() == SampleType::f32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+    set(TIFFTAG_PHOTOMETRIC, picture.channels() == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
+    if (picture.channels() == 4)
+        TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    // In the machine's own byte order, libtiff leaves the samples as they are.
+    tiff.check(TIFFWriteRawStrip(tiff.get(), 0, const_cast<std::byte*>(picture.bytes().data()),
+                                 static_cast<tmsize_t>(picture.bytes().size())) > 0 &&
+               TIFFWriteDirectory(tiff.get()));
+    return file;
 }
 
 } // namespace parallax::io

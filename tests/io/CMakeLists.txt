@@ -2,7 +2,8 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF REQUIRED)
+pkg_check_modules(test_codecs REQUIRED IMPORTED_TARGET OpenEXR libwebp)
 parallax_add_test(io
-    SOURCES data_test.cpp pictures_test.cpp refusals_test.cpp calibration_test.cpp clip_test.cpp fixtures.cpp
-    LIBRARIES parallax::io JPEG::JPEG PNG::PNG TIFF::TIFF)
+    SOURCES data_test.cpp formats_test.cpp pictures_test.cpp refusals_test.cpp calibration_test.cpp clip_test.cpp fixtures.cpp
+    LIBRARIES parallax::io JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::test_codecs)
 parallax_add_skippable_test(io reference-files)

@@ -148,8 +148,8 @@ TEST_CASE("sequences are found in natural order") {
     CHECK_FALSE(io::numbered("my%20depth.png", 1));
     CHECK(io::numbered("my%20depth%02d.png", 1) == "my%20depth01.png");
 
-    folder.file("RIFF", "a3.WebP");
-    CHECK_THROWS_WITH(io::ClipReader(folder / ""), mentions("a3.WebP") && mentions("not read"));
+    folder.file("RIFF", "a3.Avif");
+    CHECK_THROWS_WITH(io::ClipReader(folder / ""), mentions("a3.Avif") && mentions("not read"));
 }
 
 } // namespace parallax::test

@@ -143,7 +143,7 @@ TEST_CASE("the cause is named") {
     CHECK_THAT(complaint(folder, "P5 1 x 255\na"), mentions("height"));
     CHECK_THAT(complaint(folder, "P2 1 1 0 0"), mentions("maximum"));
     CHECK_THAT(complaint(folder, "P2 1 1 9 10"), mentions("sample"));
-    CHECK_THAT(complaint(folder, npy_file("'descr': '<i4'", "")), mentions("float32"));
+    CHECK_THAT(complaint(folder, npy_file("'descr': '<c8'", "")), mentions("integers or floats"));
     CHECK_THROWS_WITH(io::read_pair(folder.file("P2 1 1 9 1", "a"), folder.file("P2 2 1 9 1 1", "b")),
                       mentions("a is 1x1") && mentions("b is 2x1"));
 }
@@ -152,7 +152,8 @@ TEST_CASE("an output is checked without being touched") {
     const Folder folder;
     io::check_output(folder.file("old", "old.flo"), io::Content::flow);
     io::check_output(folder / "new.PNG", io::Content::picture);
-    CHECK_THROWS_WITH(io::check_output(folder / "a.pfm", io::Content::flow), mentions(".flo, .png or .npy"));
+    CHECK_THROWS_WITH(io::check_output(folder / "a.pfm", io::Content::flow),
+                      mentions(".flo, .png, .npy or .exr"));
     CHECK_THROWS_WITH(io::check_output(folder / "none/a.flo", io::Content::flow),
                       mentions("none/a.flo: cannot write"));
     CHECK_THROWS_WITH(io::check_output(folder / ".", io::Content::text), mentions("directory"));

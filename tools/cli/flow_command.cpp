@@ -86,7 +86,7 @@ Command flow_command() {
         {{"A", "",
           "The first frame; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
           true},
-         {"B", "", "The second frame, of the same size: PNG, JPEG, TIFF, BMP, PGM, PPM or PFM"},
+         {"B", "", "The second frame, of the same size: PNG, JPEG, TIFF, OpenEXR, WebP or another"},
          {"--output", "FILE", "Flow from A to B: .flo, .npy, KITTI .png, .ppm for colours, or - to pipe .npy",
           false, "-o"},
          clip_picture_flag(),

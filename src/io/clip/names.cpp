@@ -66,8 +66,9 @@ std::string natural_key(std::string_view name) {
 /// A damaged frame must be reported and not skipped, so its extension is enough. The signatures of two
 /// letters are not, since a text can begin with them.
 bool is_frame_file(const fs::path& path) {
-    constexpr std::array<std::string_view, 10> extensions{".png", ".jpg", ".jpeg", ".tif", ".tiff",
-                                                          ".bmp", ".pgm", ".ppm",  ".pnm", ".pfm"};
+    constexpr std::array<std::string_view, 14> extensions{".png", ".jpg",  ".jpeg", ".tif", ".tiff",
+                                                          ".exr", ".webp", ".gif",  ".tga", ".bmp",
+                                                          ".pgm", ".ppm",  ".pnm",  ".pfm"};
     if (std::ranges::count(extensions, extension_of(path)) > 0)
         return true;
     if (is_motion_jpeg(path))
@@ -78,8 +79,8 @@ bool is_frame_file(const fs::path& path) {
 }
 
 bool names_unread_format(const fs::path& path) {
-    constexpr std::array<std::string_view, 11> extensions{".webp", ".avif", ".heic", ".heif", ".jxl", ".jp2",
-                                                          ".gif",  ".exr",  ".hdr",  ".dpx",  ".tga"};
+    constexpr std::array<std::string_view, 7> extensions{".avif", ".heic", ".heif", ".jxl",
+                                                         ".jp2",  ".hdr",  ".dpx"};
     return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 

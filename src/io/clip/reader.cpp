@@ -230,7 +230,7 @@ std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour c
     if (error)
         cannot("read", source, error.value());
     const std::string head = head_of(source);
-    if (!format_name(head).empty() && !is_motion_jpeg(source))
+    if (!format_name(head).empty() && format_name(head) != "GIF" && !is_motion_jpeg(source))
         return std::make_unique<PictureFiles>(std::vector{source});
     return std::make_unique<Y4mStream>(source, !head.empty() && !head.starts_with(y4m_signature), colour);
 }
