@@ -7,6 +7,7 @@ option(PARALLAX_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PARALLAX_BUILD_IO "Build parallax::io even without the tools and tests, which need it" OFF)
 option(PARALLAX_BUILD_PYTHON "Build the Python package in the build folder; needs nanobind" OFF)
 option(PARALLAX_WITH_TIFF "Read and write TIFF files, through libtiff" ON)
+option(PARALLAX_WITH_FFMPEG "Read and write compressed videos, if FFmpeg's libraries are installed" ON)
 option(PARALLAX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PARALLAX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 

@@ -6,7 +6,8 @@
 build_packages=(
     g++ make cmake pkg-config python3 python3-dev python3-venv
     libepoxy-dev libglm-dev libpng-dev libjpeg-dev libtiff-dev libstb-dev libpugixml-dev libyaml-cpp-dev
-    libopenexr-dev libwebp-dev libcli11-dev nlohmann-json3-dev catch2
+    libopenexr-dev libwebp-dev libavformat-dev libavcodec-dev libavutil-dev libswscale-dev
+    libcli11-dev nlohmann-json3-dev catch2
     libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri
 )
 

@@ -158,6 +158,9 @@ struct InterpolationOutputs {
     bool full_range = false;
     bool planar = false;
     TimingDetail timing = TimingDetail::off;
+    /// For an encoder: the picture is then one row of samples, which holds the planes of Y, U and V in turn.
+    /// Its matrix, range, bits and subsampling count. Frames of the same format come back unchanged.
+    std::optional<YuvFormat> yuv;
 };
 
 struct InterpolationPair {

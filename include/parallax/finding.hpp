@@ -39,6 +39,8 @@ struct Finding {
         margins,
         /// The rows were aligned, or as a warning could not be: row_error, which they had before.
         aligned,
+        /// Frames of a clip repeat the one before: count, and first, the number of the first.
+        repeated,
     };
 
     Code code = Code::stretched;
@@ -83,6 +85,8 @@ constexpr const char* name_of(Finding::Code code) {
         return "margins";
     case aligned:
         return "aligned";
+    case repeated:
+        return "repeated";
     }
     return "";
 }

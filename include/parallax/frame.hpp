@@ -52,7 +52,7 @@ struct ValueRange {
 
 /// What the layouts nv12 and yuv need besides the plane of Y.
 struct YuvFormat {
-    enum class Matrix { bt601, bt709, bt2020 };
+    enum class Matrix { bt601, bt709, bt2020, smpte240m, fcc };
 
     Matrix matrix = Matrix::bt601;
     /// Otherwise Y runs from 16 to 235, in 8 bits.

@@ -73,9 +73,12 @@ public:
     InterpolationStream& operator=(InterpolationStream&& other) noexcept;
     ~InterpolationStream();
 
-    void submit(const FrameView& frame);
+    /// Give each frame's `time`, in any unit, if they may be unevenly spaced. Motion is then straight beside
+    /// an interval of another length.
+    void submit(const FrameView& frame, std::optional<double> time = {});
     /// Queues the picture at `share`, from 0 to 1, of the way from frame number `frame` to the next. Refuses
-    /// at once unless both are held.
+    /// at once unless both are held, or for a share of 0 the first. At 0 and 1 no motion is found, and so no
+    /// cut.
     void render(std::size_t frame, double share, const Destination& into = {});
     /// Forgets the frames, and numbers them from 0 again. Results that are pending stay so.
     void restart();

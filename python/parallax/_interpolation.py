@@ -64,35 +64,30 @@ class Interpolator(Estimator[_core.FlowOptions]):
         return self._in_order(self._submit(frames, _checks.whole("factor", factor, 2, 1000)), ahead)
 
     def _submit(self, frames: Iterable[object], factor: int) -> Iterator[tuple[Stream, Outputs | None]]:
-        def render(interval: int, steps: Iterable[int]) -> Iterator[tuple[Stream, Outputs]]:
-            for step in steps:
+        def render_due() -> Iterator[tuple[Stream, Outputs]]:
+            while due := retimer.next():
                 outputs = picture_like(first)
-                stream.render(interval, step / factor, outputs.into)
+                stream.render(*due, outputs.into)
                 yield stream, outputs
 
-        count = 0
+        retimer = _core.Retimer(factor)
         failure: Exception | None = None
         try:
-            for frame in self._clip(frames):
-                if count == 0:
+            for number, frame in enumerate(self._clip(frames)):
+                if number == 0:
                     first = frame
                     stream = _core.InterpolationStream(self._engine(frame), self._options,
                                                        self._request_for(frame))
                 require_same_kind(first, frame)
                 stream.submit(self._view(frame))
-                count += 1
+                retimer.add(number)
                 yield stream, None
-                # An interval waits for the frame after it, which bends its motion.
-                if count > 2:
-                    yield from render(count - 3, range(factor))
+                yield from render_due()
         except Exception as error:
             # The clip ends before the frame that failed.
             failure = error
-        if count > 1:
-            yield from render(count - 2, range(factor + 1))
-        elif count == 1 and not failure:
-            stream.submit(self._view(first))
-            yield from render(0, [0])
+        retimer.finish()
+        yield from render_due()
         if failure:
             raise failure
 

@@ -7,6 +7,7 @@
 #include <nanobind/stl/string.h>
 #include <parallax/calibration.hpp>
 #include <parallax/headless.hpp>
+#include <parallax/retiming.hpp>
 #include <parallax/stream.hpp>
 
 namespace parallax::python {
@@ -245,6 +246,15 @@ void bind_streams(nb::module_& core) {
                 self.open.value().render(frame, share, destination(into, "picture"));
             },
             released);
+
+    nb::class_<Retimer>(core, "Retimer")
+        .def("__init__", [](Retimer* self, int factor) { new (self) Retimer({.factor = factor}); })
+        .def("add", [](Retimer& self, double time) { self.add(time); })
+        .def("finish", [](Retimer& self) { self.finish(); })
+        .def("next", [](Retimer& self) -> nb::object {
+            const std::optional<Retimer::Picture> picture = self.next();
+            return picture ? nb::make_tuple(picture->frame, picture->share) : nb::none();
+        });
 }
 
 } // namespace

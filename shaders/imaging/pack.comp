@@ -1,9 +1,10 @@
 // Writes a texture's samples tightly into a buffer. Each invocation fills 16 bytes of its own, whatever rows
 // and channels they belong to, since that is what a bus to host memory carries best.
-// variant: SAMPLE_FORMAT=0 CHANNELS=3
-// variant: SAMPLE_FORMAT=2 CHANNELS=2
-// variant: SAMPLE_FORMAT=3 CHANNELS=1
-// variant: SAMPLE_FORMAT=4 CHANNELS=4
+// variant: SAMPLE_FORMAT=0 CHANNELS=3 YUV=0
+// variant: SAMPLE_FORMAT=2 CHANNELS=2 YUV=0
+// variant: SAMPLE_FORMAT=3 CHANNELS=1 YUV=0
+// variant: SAMPLE_FORMAT=4 CHANNELS=4 YUV=0
+// variant: SAMPLE_FORMAT=1 CHANNELS=1 YUV=1
 #include "imaging/sample_format.glsl"
 
 layout(local_size_x = 256) in;
@@ -15,10 +16,48 @@ uniform bool planar, blue_first;
 uniform float black, white;
 uniform uint first_sample;
 uniform int vector_count;
-layout(std430) writeonly buffer Packed { uvec4 vectors[]; };
+layout(std430) writeonly buffer Packed {
+    uvec4 vectors[];
+};
 
 const int samples_per_vector = 16 / sample_bytes;
 
+#if YUV
+uniform bool grey;
+uniform ivec2 subsampling;
+// In stored levels.
+uniform float neutral, chroma_range, top_level;
+// The shares of red and blue in luma.
+uniform float red_weight, blue_weight;
+
+vec3 colour_at(ivec2 pixel) {
+    vec3 colour = texelFetch(source, min(pixel, size - 1), 0).rgb;
+    return grey ? colour.rrr : colour;
+}
+
+float luma_of(vec3 colour) {
+    return dot(colour, vec3(red_weight, 1.0 - red_weight - blue_weight, blue_weight));
+}
+
+float sample_at(uint index) {
+    uint width = uint(size.x), area = width * uint(size.y);
+    if (index < area || subsampling.x == 0)
+        return min(mix(black, white, luma_of(colour_at(ivec2(index % width, index / width)))), top_level);
+
+    // The mean undoes the repeating of chroma in unpack.comp, wherever the samples are sited.
+    uvec2 plane = uvec2((size + subsampling - 1) / subsampling);
+    uint plane_area = plane.x * plane.y, place = (index - area) % plane_area;
+    ivec2 corner = ivec2(place % plane.x, place / plane.x) * subsampling;
+    vec3 mean = vec3(0.0);
+    for (int y = 0; y < subsampling.y; ++y)
+        for (int x = 0; x < subsampling.x; ++x)
+            mean += colour_at(corner + ivec2(x, y));
+    mean /= float(subsampling.x * subsampling.y);
+    float chroma = index - area < plane_area ? (mean.b - luma_of(mean)) / (1.0 - blue_weight)
+                                             : (mean.r - luma_of(mean)) / (1.0 - red_weight);
+    return min(neutral + 0.5 * chroma_range * chroma, top_level);
+}
+#else
 float sample_at(uint index) {
     uint width = uint(size.x), area = width * uint(size.y);
     index = min(index, CHANNELS * area - 1u);
@@ -28,6 +67,7 @@ float sample_at(uint index) {
     float value = (blue_first ? texel.bgra : texel)[channel];
     return black == 0.0 && white == 1.0 ? value : black + value * (white - black);
 }
+#endif
 
 uvec2 bits_of(float value) {
 #if SAMPLE_FORMAT == F64

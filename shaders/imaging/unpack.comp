@@ -1,20 +1,24 @@
-// Turns a frame's bytes, in any layout, into a texture. Each channel has a start and two strides of its own, so
-// that one path serves interleaved, planar, reversed and subsampled channels.
-// variant: SAMPLE_FORMAT=0 CHANNELS=3 YUV=0
-// variant: SAMPLE_FORMAT=1 CHANNELS=3 YUV=1
-// variant: SAMPLE_FORMAT=2 CHANNELS=2 YUV=0
+// Turns a frame's bytes, in any layout, into a texture. Each channel has a start and two strides of its own,
+// so that one path serves interleaved, planar, reversed and subsampled channels. variant: SAMPLE_FORMAT=0
+// CHANNELS=3 YUV=0 variant: SAMPLE_FORMAT=1 CHANNELS=3 YUV=1 variant: SAMPLE_FORMAT=2 CHANNELS=2 YUV=0
 // variant: SAMPLE_FORMAT=4 CHANNELS=1 YUV=0
 #include "imaging/sample_format.glsl"
 
 layout(local_size_x = 64, local_size_y = 4) in;
 
 // A block each, since the planes of a large frame may lie further apart than one block reaches.
-layout(std430) readonly buffer Channel0 { uint words0[]; };
+layout(std430) readonly buffer Channel0 {
+    uint words0[];
+};
 #if CHANNELS > 1
-layout(std430) readonly buffer Channel1 { uint words1[]; };
+layout(std430) readonly buffer Channel1 {
+    uint words1[];
+};
 #endif
 #if CHANNELS > 2
-layout(std430) readonly buffer Channel2 { uint words2[]; };
+layout(std430) readonly buffer Channel2 {
+    uint words2[];
+};
 #endif
 // By channel, in bytes. The starts are those of the band's first row.
 uniform ivec4 starts, row_strides, steps;
@@ -24,6 +28,7 @@ uniform writeonly image2D picture;
 
 #if YUV
 uniform ivec2 subsampling, cropped;
+uniform bool unclipped;
 // In stored levels.
 uniform float black, neutral, luma_range, chroma_range;
 // The shares of red and blue in luma.
@@ -59,7 +64,7 @@ float load_sample(int channel, ivec2 position) {
 #if YUV
 // A store may round either way.
 vec3 to_level(vec3 colour) {
-    return round(colour * largest_integer) / largest_integer;
+    return unclipped ? colour : round(colour * largest_integer) / largest_integer;
 }
 
 vec3 load_colour(ivec2 position) {

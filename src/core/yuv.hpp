@@ -1,6 +1,8 @@
 // What YUV's stored levels mean, on the CPU and the GPU alike.
 #pragma once
 
+#include "core/arithmetic.hpp"
+
 #include <parallax/frame.hpp>
 
 #include <tuple>
@@ -19,6 +21,10 @@ struct YuvLevels {
             std::tie(red, blue) = std::pair(0.2126F, 0.0722F);
         if (matrix == YuvFormat::Matrix::bt2020)
             std::tie(red, blue) = std::pair(0.2627F, 0.0593F);
+        if (matrix == YuvFormat::Matrix::smpte240m)
+            std::tie(red, blue) = std::pair(0.212F, 0.087F);
+        if (matrix == YuvFormat::Matrix::fcc)
+            std::tie(red, blue) = std::pair(0.30F, 0.11F);
     }
 
     float green() const { return 1 - red - blue; }
@@ -28,5 +34,17 @@ struct YuvLevels {
     float red = 0.299F;
     float blue = 0.114F;
 };
+
+/// Of U, and of V. It is 0x0 where there is only Y.
+constexpr Size chroma_size(Size size, Size subsampling) {
+    if (subsampling == Size())
+        return {};
+    return {ceil_div(size.width, subsampling.width), ceil_div(size.height, subsampling.height)};
+}
+
+/// In all the planes.
+constexpr std::size_t yuv_sample_count(Size size, Size subsampling) {
+    return size.area() + 2 * chroma_size(size, subsampling).area();
+}
 
 } // namespace parallax

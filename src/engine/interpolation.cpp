@@ -61,7 +61,13 @@ struct InterpolationTask {
     double share = 0;
     /// The frames around the two, which may bend the motion.
     FramePair neighbours;
+    /// Whether it is one of the two frames as it is, and nothing need be known of their motion.
+    bool is_copy = false;
 };
+
+Chroma chroma_for(const InterpolationOutputs& outputs) {
+    return outputs.yuv ? Chroma::unclipped : Chroma::wanted;
+}
 
 /// A neighbour is taken in the range of the frame beside it, so it must be of the same kind.
 bool can_bend(const std::shared_ptr<Frame>& neighbour, const Frame& beside) {
@@ -70,7 +76,18 @@ bool can_bend(const std::shared_ptr<Frame>& neighbour, const Frame& beside) {
            neighbour->range == beside.range;
 }
 
+imaging::Packing planes_of(const InterpolationOutputs& outputs, YuvFormat yuv) {
+    if (outputs.format || outputs.planar)
+        refuse("a picture in YUV takes neither a format nor planar channels");
+    yuv.bits = yuv.bits == 0 ? 8 : yuv.bits;
+    require_range("the bits of a YUV sample", yuv.bits, 8, 16);
+    imaging::require_usual(yuv);
+    return {.format = yuv.bits > 8 ? SampleFormat::u16 : SampleFormat::u8, .yuv = yuv};
+}
+
 imaging::Packing packing_of(const InterpolationTask& task) {
+    if (task.outputs.yuv)
+        return planes_of(task.outputs, *task.outputs.yuv);
     const Frame& first = *task.frames.first;
     const Frame& second = *task.frames.second;
     const PixelLayout layout = first.layout == second.layout ? first.layout : PixelLayout::rgb;
@@ -90,8 +107,8 @@ Job render_between(std::shared_ptr<InterpolationLane> lane, InterpolationTask ta
     Frame& second = *task.frames.second;
     const auto [first_range, second_range] = task.frames.ranges(*lane, result);
     const SampleFormat format = result.picture.format;
-    const bool keeps_range = !task.outputs.full_range && first.format == format && second.format == format &&
-                             first_range == second_range;
+    const bool keeps_range = !task.outputs.full_range && !task.outputs.yuv && first.format == format &&
+                             second.format == format && first_range == second_range;
     result.range = keeps_range ? first_range : imaging::nominal_range(format);
 
     const Interpolator::Neighbours bending{can_bend(task.neighbours.first, first),
@@ -103,8 +120,17 @@ Job render_between(std::shared_ptr<InterpolationLane> lane, InterpolationTask ta
         frames.push_back({task.neighbours.second.get(), second_range});
 
     Readback is_cut;
-    {
-        const auto picture = lane->texture(result.picture.channels == 1 ? GL_R32F : GL_RGBA32F, first.size);
+    if (task.is_copy) {
+        const RangedFrame shown =
+            task.share == 0 ? RangedFrame{&first, first_range} : RangedFrame{&second, second_range};
+        result.timing = lane->time(task.outputs.timing, [&] {
+            const imaging::Picture& picture = shown.frame->stretched(shown.range, true);
+            gpu::Dispatcher gpu = lane->start_run();
+            order.fill(gpu, result.picture, picture.texture, result.range);
+        });
+    } else {
+        const bool is_grey = first.layout == PixelLayout::grey && second.layout == PixelLayout::grey;
+        const auto picture = lane->texture(is_grey ? GL_R32F : GL_RGBA32F, first.size);
         std::size_t position = 0;
         result.timing = lane->time(task.outputs.timing, [&] {
             position = lane->hold(frames, task.options) + (bending.before ? 1 : 0);
@@ -123,7 +149,7 @@ Job render_between(std::shared_ptr<InterpolationLane> lane, InterpolationTask ta
     order.last_fence.emplace();
     co_yield fence_if(true);
 
-    if (is_cut.values[0] > 0)
+    if (!task.is_copy && is_cut.values[0] > 0)
         result.findings.emplace_back(cut_finding()).text += ", so the nearer one is repeated";
     const auto clipped = std::ranges::find_if(
         at_risk, [](const RangedFrame& each) { return each.frame->exposure().exceeds(each.range.white); });
@@ -140,8 +166,9 @@ Claim<InterpolationResult> order_picture(Submission& submission,
                                          InterpolationTask task, const Destination& into) {
     return submission.order<InterpolationResult>([&](Order<InterpolationResult>& order) {
         task.frames.validate();
-        order.outlets = submission.outlets(task.frames.first->size,
-                                           {{order.result.picture, "picture", true, packing_of(task), into}});
+        const imaging::Packing packing = packing_of(task);
+        order.outlets = submission.outlets(packing.array_size(task.frames.first->size),
+                                           {{order.result.picture, "picture", true, packing, into}});
         return render_between(lane, std::move(task), order);
     });
 }
@@ -165,8 +192,8 @@ std::vector<InterpolationResult> Engine::interpolate_batch(std::span<const Inter
     const auto lane = core.shared_lane<InterpolationLane>();
     return run_batch<
         InterpolationResult>(core, lane, pairs, [&](Submission& submission, const InterpolationPair& pair) {
-        FramePair frames{submission.upload(pair.first, Chroma::wanted),
-                         submission.upload(pair.second, Chroma::wanted)};
+        FramePair frames{submission.upload(pair.first, chroma_for(outputs)),
+                         submission.upload(pair.second, chroma_for(outputs))};
         return order_picture(submission, lane, {options, outputs, std::move(frames), pair.time}, pair.into);
     });
 }
@@ -180,10 +207,24 @@ struct InterpolationStream::State : engine::Stream<InterpolationResult, engine::
         return number >= oldest && number < submitted ? frames[number - oldest] : nullptr;
     }
 
+    /// The far frame of the interval `other`, if that is held and lasts about as long as `interval`.
+    std::shared_ptr<engine::Frame> neighbour(std::size_t interval, std::size_t other) const {
+        constexpr double tolerance = 0.1;
+        const auto length = [&](std::size_t number) {
+            const std::size_t index = number + times.size() - submitted;
+            return times[index + 1] - times[index];
+        };
+        if (!frame(other) || !frame(other + 1) ||
+            std::abs(length(other) - length(interval)) > tolerance * length(interval))
+            return nullptr;
+        return frame(other < interval ? other : other + 1);
+    }
+
     FlowOptions options;
     InterpolationOutputs outputs;
     bool curved = false;
     std::deque<std::shared_ptr<engine::Frame>> frames;
+    std::deque<double> times;
     std::size_t submitted = 0;
     /// Of the last frame submitted.
     std::shared_ptr<engine::Ticket> arrival = std::make_shared<engine::Ticket>();
@@ -208,17 +249,21 @@ InterpolationStream::State& InterpolationStream::state() const {
     return *state_;
 }
 
-void InterpolationStream::submit(const FrameView& frame) {
+void InterpolationStream::submit(const FrameView& frame, std::optional<double> time) {
     State& self = state();
     const auto turn = self.take_turn();
     // Frames that are never rendered must not pile up in mapped memory either.
     self.core->wait(*self.arrival);
     engine::Submission submission(*self.core, self.lane);
-    self.arrival = self.frames.emplace_back(submission.upload(frame, imaging::Chroma::wanted))->arrival;
+    self.arrival =
+        self.frames.emplace_back(submission.upload(frame, engine::chroma_for(self.outputs)))->arrival;
+    self.times.push_back(time.value_or(static_cast<double>(self.submitted)));
     submission.send();
     ++self.submitted;
-    if (self.frames.size() > video::Interpolator::frames_held)
+    if (self.frames.size() > video::Interpolator::frames_held) {
         self.frames.pop_front();
+        self.times.pop_front();
+    }
 }
 
 void InterpolationStream::render(std::size_t frame, double share, const Destination& into) {
@@ -227,11 +272,15 @@ void InterpolationStream::render(std::size_t frame, double share, const Destinat
     require_range("the share", share, 0.0, 1.0);
     engine::InterpolationTask task{
         self.options, self.outputs, {self.frame(frame), self.frame(frame + 1)}, share};
+    if (share == 0 && !task.frames.second)
+        task.frames.second = task.frames.first;
     if (!task.frames.first || !task.frames.second)
         refuse("frame ", frame, " and the next are not both held: ", self.submitted,
                " have been submitted, and the last ", video::Interpolator::frames_held, " are held");
-    if (self.curved)
-        task.neighbours = {frame > 0 ? self.frame(frame - 1) : nullptr, self.frame(frame + 2)};
+    task.is_copy = (share == 0 || share == 1) && task.frames.first->layout == task.frames.second->layout;
+    if (self.curved && !task.is_copy)
+        task.neighbours = {frame > 0 ? self.neighbour(frame, frame - 1) : nullptr,
+                           self.neighbour(frame, frame + 1)};
     self.make_room();
     engine::Submission submission(*self.core, self.lane);
     auto claim = engine::order_picture(submission, self.lane, std::move(task), into);
@@ -241,6 +290,7 @@ void InterpolationStream::render(std::size_t frame, double share, const Destinat
 void InterpolationStream::restart() {
     const auto turn = state().take_turn();
     state().frames.clear();
+    state().times.clear();
     state().submitted = 0;
 }
 

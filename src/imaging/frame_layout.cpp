@@ -53,11 +53,7 @@ YuvFormat checked_yuv(const FrameView& view) {
         refuse("planar YUV in samples of u16 must say how many bits it has");
     yuv.bits = yuv.bits == 0 ? sample_bits : yuv.bits;
     require_range("the bits of a YUV sample", yuv.bits, 8, sample_bits);
-    require_range("a YUV matrix", static_cast<int>(yuv.matrix), 0,
-                  static_cast<int>(YuvFormat::Matrix::bt2020));
-    const auto is_usual = [](int pixels) { return pixels == 1 || pixels == 2 || pixels == 4; };
-    if (yuv.subsampling != Size() && !(is_usual(yuv.subsampling.width) && is_usual(yuv.subsampling.height)))
-        refuse("YUV's subsampling must be 1, 2 or 4 each way, not ", yuv.subsampling);
+    require_usual(yuv);
     require_range("YUV's cropped columns", yuv.cropped_columns, 0, std::max(yuv.subsampling.width - 1, 0));
     require_range("YUV's cropped rows", yuv.cropped_rows, 0, std::max(yuv.subsampling.height - 1, 0));
     return yuv;
@@ -82,6 +78,13 @@ void add_chroma(FrameLayout& layout, const YuvFormat& yuv, bool interleaved) {
 }
 
 } // namespace
+
+void require_usual(const YuvFormat& yuv) {
+    require_range("a YUV matrix", static_cast<int>(yuv.matrix), 0, static_cast<int>(YuvFormat::Matrix::fcc));
+    const auto is_usual = [](int pixels) { return pixels == 1 || pixels == 2 || pixels == 4; };
+    if (yuv.subsampling != Size() && !(is_usual(yuv.subsampling.width) && is_usual(yuv.subsampling.height)))
+        refuse("YUV's subsampling must be 1, 2 or 4 each way, not ", yuv.subsampling);
+}
 
 ByteRange Channel::range(int first_row, int last_row, std::size_t sample_bytes) const {
     const std::ptrdiff_t across = step * (size.width - 1);
@@ -131,7 +134,8 @@ FrameLayout layout_of(const FrameView& view, Chroma chroma) {
     const YuvFormat& yuv = layout.yuv.emplace(checked_yuv(view));
     if (view.layout == PixelLayout::nv12)
         layout.padding_bits = 8 * static_cast<int>(sample) - yuv.bits;
-    if (chroma == Chroma::wanted && yuv.subsampling != Size())
+    layout.unclipped = chroma == Chroma::unclipped;
+    if (chroma != Chroma::not_needed && yuv.subsampling != Size())
         add_chroma(layout, yuv, view.layout == PixelLayout::nv12);
     return layout;
 }

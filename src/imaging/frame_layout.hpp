@@ -39,6 +39,8 @@ struct FrameLayout {
     std::optional<YuvFormat> yuv;
     /// The unused low bits of a YUV sample.
     int padding_bits = 0;
+    /// Whether YUV becomes floats.
+    bool unclipped = false;
 
     ByteRange range(const Channel& channel) const {
         return channel.range(0, channel.size.height - 1, bytes_of(format));
@@ -70,7 +72,16 @@ constexpr ValueRange nominal_range(SampleFormat format) {
     return {0, format == SampleFormat::u8 ? 255.0F : format == SampleFormat::u16 ? 65535.0F : 1.0F};
 }
 
-enum class Chroma { wanted, not_needed };
+enum class Chroma {
+    wanted,
+    not_needed,
+    /// YUV keeps what lies beyond RGB's black and white, and is not rounded, so that it can be had back
+    /// exactly.
+    unclipped
+};
+
+/// Refuses a matrix or a subsampling that is not known.
+void require_usual(const YuvFormat& yuv);
 
 /// With addresses for starts. Refuses a view that makes no sense.
 FrameLayout layout_of(const FrameView& view, Chroma chroma);

@@ -14,7 +14,11 @@ struct Packing {
     bool blue_first = false;
     /// What the texture's 0 and 1 become.
     ValueRange range;
+    /// The planes of Y, U and V in turn, as one channel.
+    std::optional<YuvFormat> yuv;
 
+    /// Of the array that a picture of this size becomes.
+    Size array_size(Size picture) const;
     /// What `pack` writes: the samples, and up to 15 bytes after them.
     std::size_t bytes(Size size) const;
 };

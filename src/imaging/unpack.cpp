@@ -63,7 +63,13 @@ Picture make_picture(gpu::Dispatcher& gpu, Size size, int channels, SampleFormat
 } // namespace
 
 Picture unpack(gpu::Dispatcher& gpu, const gl::BufferRef& buffer, const FrameLayout& layout) {
-    Picture picture = make_picture(gpu, layout.size, static_cast<int>(layout.channels.size()), layout.format);
+    const auto channels = static_cast<int>(layout.channels.size());
+    // Halves have the 11 bits that 8-bit levels need to survive.
+    const GLenum floats = channels == 1                       ? GL_R32F
+                          : layout.format == SampleFormat::u8 ? GL_RGBA16F
+                                                              : GL_RGBA32F;
+    Picture picture = layout.unclipped ? Picture{gpu.texture(floats, layout.size), channels, layout.format}
+                                       : make_picture(gpu, layout.size, channels, layout.format);
     const YuvFormat yuv = layout.yuv.value_or(YuvFormat{.bits = 8});
     const YuvLevels levels(yuv.matrix, yuv.full_range, yuv.bits);
     const auto padding = static_cast<float>(1 << layout.padding_bits);
@@ -84,6 +90,7 @@ Picture unpack(gpu::Dispatcher& gpu, const gl::BufferRef& buffer, const FrameLay
                          {"steps", band.steps},
                          {"first_row", first_row},
                          {"band_size", size},
+                         {"unclipped", layout.unclipped},
                          {"subsampling", yuv.subsampling},
                          {"cropped", glm::ivec2(yuv.cropped_columns, yuv.cropped_rows)},
                          {"black", levels.black * padding},

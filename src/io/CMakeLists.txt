@@ -11,7 +11,7 @@ add_library(parallax_io
     codecs.cpp colour.cpp data.cpp exr.cpp file.cpp flo.cpp jpeg.cpp kitti.cpp netpbm.cpp npy.cpp
     options_file.cpp orientation.cpp output.cpp pictures.cpp png.cpp stb.cpp webp.cpp
     calibration/entries.cpp calibration/layouts.cpp calibration/values.cpp calibration/xml.cpp calibration/yaml.cpp
-    clip/ffmpeg.cpp clip/names.cpp clip/process.cpp clip/reader.cpp clip/writer.cpp clip/y4m.cpp)
+    clip/byte_stream.cpp clip/names.cpp clip/planes.cpp clip/reader.cpp clip/writer.cpp clip/y4m.cpp)
 parallax_public_library(parallax_io io)
 target_include_directories(parallax_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(parallax_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
@@ -33,3 +33,14 @@ else()
     target_sources(parallax_io PRIVATE no_tiff.cpp)
 endif()
 parallax_precompile(parallax_io)
+
+if(PARALLAX_WITH_FFMPEG)
+    pkg_check_modules(ffmpeg QUIET libavformat>=58.76 libavcodec libavutil libswscale)
+endif()
+if(PARALLAX_WITH_FFMPEG AND ffmpeg_FOUND)
+    add_subdirectory(ffmpeg)
+else()
+    message(STATUS "Videos other than YUV4MPEG are left out: they need PARALLAX_WITH_FFMPEG, and FFmpeg 4.4 or "
+        "later (libavformat-dev, libswscale-dev)")
+    target_sources(parallax_io PRIVATE clip/no_ffmpeg.cpp)
+endif()

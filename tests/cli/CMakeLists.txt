@@ -7,5 +7,5 @@ foreach(script IN LISTS scripts)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${module}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
-        "PARALLAX=$<TARGET_FILE:parallax_cli>;PARALLAX_SAMPLE=$<TARGET_FILE:parallax_sample>")
+        "PARALLAX=$<TARGET_FILE:parallax_cli>;PARALLAX_SAMPLE=$<TARGET_FILE:parallax_sample>;PARALLAX_FFMPEG=$<TARGET_EXISTS:parallax_ffmpeg>")
 endforeach()

@@ -16,11 +16,6 @@ from video import grey_levels, read_y4m, y4m_of
 
 SIZE = (48, 32)
 FAST = ("--preset", "fast")
-needs_ffmpeg = unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
-
-
-def ffmpeg(*words):
-    subprocess.run(["ffmpeg", "-v", "error", *" ".join(words).split()], check=True)
 
 
 def files_in(folder):
@@ -143,44 +138,10 @@ class FlowClipTest(ClipTest):
         self.refuses("flow", self.frames[0], "-o", "out.flo", saying=["single frame"])
         self.refuses("flow", *self.frames[:2], "-o", "out.flo", "--warm-start",
                      saying=["--warm-start", "a clip"])
-        Path("clip.mp4").write_bytes(b"something")
-        for words in (("clip.mp4", "-o", "%d.flo"), ("in", "--picture", "out.mp4")):
-            self.refuses("flow", *words, saying=["needs the ffmpeg program"], environment={"PATH": "/absent"})
         os.link(self.frames[4], "3.png")
         self.refuses("flow", "in", "-o", "%d.png", saying=["3.png", "would overwrite an input"])
         os.remove(self.frames[2])
         self.refuses("flow", "in/f%d.pgm", "-o", "%d.flo", saying=["in/f10.pgm", "missing"])
-
-    @needs_ffmpeg
-    def test_videos_under_names_that_ffmpeg_would_misread(self):
-        ffmpeg("-i clip.y4m -c:v ffv1 clip.mkv")
-        self.flow("clip.y4m", "plain")
-        for number, name in enumerate(("-version é $(x).MKV", "concat:absent.mkv")):
-            shutil.copy("clip.mkv", name)
-            self.flow(name, number, "--picture", "pipe:flow.MP4", "--")
-            self.assertEqual(files_in(str(number)), files_in("plain"))
-        ffmpeg("-i file:pipe:flow.MP4 colours.y4m")
-        self.assertEqual(len(read_y4m("colours.y4m")[1]), 4)
-        Path("clip.mkv").write_bytes(b"no video")
-        self.refuses("flow", "clip.mkv", "-o", "%d.flo", saying=["clip.mkv", "ffmpeg cannot read it"])
-
-    @needs_ffmpeg
-    def test_each_frame_comes_once_whatever_its_timestamp(self):
-        ffmpeg("-f lavfi -i anullsrc=d=1 -itsoffset 0.5 -i clip.y4m -c:a flac -c:v ffv1",
-               "-vf setpts=PTS+N*N*N/TB/50 uneven.mkv")
-        ffmpeg("-i clip.y4m -q:v 1 camera.MJPEG")
-        for name in ("uneven.mkv", "camera.MJPEG"):
-            self.flow(name, f"{name}-out")
-            self.assertEqual(motions_in(f"{name}-out"), [1, 2, 3, 4])
-
-    @needs_ffmpeg
-    def test_a_truncated_video_is_an_error(self):
-        ffmpeg("-i clip.y4m -c:v ffv1 clip.mkv")
-        os.truncate("clip.mkv", os.path.getsize("clip.mkv") - 400)
-        result = self.run_program("flow", "clip.mkv", "-o", "out/%d.flo", *FAST)
-        self.assertEqual(result.returncode, 1)
-        self.assertIn("the last frame read is 3, of about 5", result.stderr)
-        self.assertEqual(motions_in("out"), [1, 2, 3])
 
 
 class StereoClipTest(ClipTest):
@@ -237,21 +198,6 @@ class SlowMotionTest(ClipTest):
                       for got, true in zip(frames[number], grey_levels("truth.pgm"))]
             self.assertLess(statistics.median(errors), bound)
 
-    @needs_ffmpeg
-    def test_colour_tags_go_with_the_frames_and_not_with_flow(self):
-        def tags_of(name):
-            probe = "ffprobe -v error -of csv=p=0 -show_entries"
-            entries = "stream=color_space,color_transfer,color_primaries"
-            return subprocess.check_output([*probe.split(), entries, name], text=True).strip()
-        labels = "setparams=colorspace=bt2020nc:color_trc=arib-std-b67:color_primaries=bt2020"
-        ffmpeg(f"-i clip.y4m -vf format=yuv420p10le,{labels} -c:v ffv1 hdr.mkv")
-        self.succeeds("interpolate", "hdr.mkv", "-o", "slow.mp4", *FAST)
-        self.assertEqual(tags_of("slow.mp4"), "bt2020nc,arib-std-b67,bt2020")
-        ffmpeg("-i slow.mp4 slow.y4m")
-        self.assertIn(b"F30000:1001", read_y4m("slow.y4m")[0])
-        self.succeeds("flow", "hdr.mkv", "--picture", "flow.mp4", *FAST)
-        self.assertEqual(tags_of("flow.mp4"), "bt709,unknown,unknown")
-
     def test_parts_give_the_bytes_of_the_whole(self):
         command = ("interpolate", "in", "--factor", 3, *FAST, "-o")
         self.succeeds(*command, "whole/%02d.png")
@@ -307,3 +253,43 @@ class SlowMotionTest(ClipTest):
         self.refuses("interpolate", *self.frames[:2], "-o", "a.png", "--factor", 4, saying=["a clip"])
         self.refuses("interpolate", "in", "-o", "a.y4m", "--at", 0.5, saying=["--at", "--factor"])
         self.refuses("interpolate", "in", "-o", "%d.png", "--fps", 50, saying=["--fps", "a video"])
+        self.refuses("interpolate", "in", "-o", "a.y4m", "--to-fps", 50, "--factor", 3, saying=["--factor"])
+        self.refuses("interpolate", "in", "-o", "a.y4m", "--to-fps", "60/0", saying=["--to-fps"])
+        self.refuses("interpolate", "in", "-o", "a.y4m", "--codec", "ffv1", saying=["--codec", ".mkv"])
+        Path("fields.y4m").write_bytes(self.stream.replace(b" Cmono", b" It Cmono"))
+        self.refuses("interpolate", "fields.y4m", "-o", "a.y4m", saying=["interlaced", "bwdif"])
+
+    def assert_shifts(self, name, shifts):
+        """The frames of a YUV4MPEG file show the texture at these shifts."""
+        frames = read_y4m(name)[1]
+        self.assertEqual(len(frames), len(shifts))
+        for frame, shift in zip(frames, shifts):
+            write_texture("truth.pgm", SIZE, (shift, 0))
+            errors = [abs((got - 16) * 255 / 219 - true)
+                      for got, true in zip(frame, grey_levels("truth.pgm"))]
+            self.assertLess(statistics.median(errors), 2, shift)
+
+    def write_pan(self, shifts):
+        frames = []
+        for shift in shifts:
+            write_texture("view.pgm", SIZE, (shift, 0))
+            frames.append(grey_levels("view.pgm"))
+        Path("pan.y4m").write_bytes(y4m_of(SIZE, frames))
+
+    def test_any_rate_and_any_speed(self):
+        self.write_pan([0, 2.5, 5, 7.5])
+        self.succeeds("interpolate", "pan.y4m", "--from-fps", "24000/1001", "--to-fps", "60000/1001",
+                      "-o", "sixty.y4m", *FAST)
+        self.assert_shifts("sixty.y4m", [0, 1, 2, 3, 4, 5, 6, 7, 7.5, 7.5])
+        self.succeeds("interpolate", "pan.y4m", "--speed", 0.4, "-o", "slow.y4m", *FAST)
+        (sixty, frames), (slow, slow_frames) = read_y4m("sixty.y4m"), read_y4m("slow.y4m")
+        self.assertEqual((sixty.split()[3], slow.split()[3]), (b"F60000:1001", b"F30000:1001"))
+        self.assertEqual(slow_frames, frames)
+
+    def test_repeats_are_noticed_and_on_request_replaced(self):
+        self.write_pan([0, 0, 0, 3, 3, 3, 6])
+        command = ("interpolate", "pan.y4m", *FAST, "-o")
+        self.assertRegex(self.succeeds(*command, "a.y4m").stderr,
+                         "4 frames, from frame 1 .* --replace-repeats")
+        self.succeeds(*command, "a.y4m", "--replace-repeats")
+        self.assert_shifts("a.y4m", [number / 2 for number in range(13)])

@@ -2,7 +2,11 @@
 #include "engine/support.hpp"
 #include "support/gpu.hpp"
 
+#include <parallax/retiming.hpp>
 #include <parallax/video.hpp>
+
+#include <numeric>
+#include <random>
 
 namespace parallax::test {
 namespace {
@@ -104,6 +108,107 @@ TEST_CASE("a curved stream bends motion as the interpolator does") {
         CHECK(largest_difference<std::uint8_t>(stream.collect()->picture.image(),
                                                device().download(target)) <= 1);
     }
+}
+
+TEST_CASE("motion is straight beside an interval of another length") {
+    const std::array frames{scene(0, 0, 1), scene(1, 0, 1), scene(5, 0, 1)};
+    InterpolationStream stream(shared_engine(), fast, {}, true);
+    for (const auto& [frame, time] : {std::pair(0, 0), {1, 1}, {2, 5}})
+        stream.submit(view_of(frames.at(frame)), time);
+    stream.render(1, 0.5);
+    CHECK(same_bytes(stream.collect().value().picture, between(frames[1], frames[2], 0.5).picture));
+}
+
+TEST_CASE("any levels of YUV come back as they were") {
+    const YuvFormat yuv =
+        GENERATE(YuvFormat{.matrix = YuvFormat::Matrix::smpte240m, .bits = 8},
+                 YuvFormat{.matrix = YuvFormat::Matrix::bt2020, .bits = 10, .subsampling = {2, 1}},
+                 YuvFormat{.full_range = true, .bits = 16, .subsampling = {1, 1}});
+    const Size size{7, 5};
+    const auto [across, down] = yuv.subsampling;
+    const std::size_t count = size.area() + 2 * Size{(6 + across) / across, (4 + down) / down}.area();
+    std::mt19937 generator(1);
+    std::vector<std::uint8_t> bytes(count * (yuv.bits > 8 ? 2 : 1));
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        bytes[i] = generator() % (yuv.bits > 8 && i % 2 == 1 ? 1U << (yuv.bits - 8) : 256);
+    InterpolationStream stream(shared_engine(), fast, {.yuv = yuv});
+    stream.submit({.data = bytes.data(),
+                   .size = size,
+                   .layout = PixelLayout::yuv,
+                   .format = yuv.bits > 8 ? SampleFormat::u16 : SampleFormat::u8,
+                   .yuv = yuv});
+    stream.render(0, 0);
+    const ResultArray planes = stream.collect().value().picture;
+    CHECK(std::ranges::equal(planes.bytes(), std::as_bytes(std::span(bytes))));
+}
+
+/// Each picture's number, and the moment that the stream would show for it. Frame n shows `levels[n]`.
+std::map<std::size_t, double> moments(const Retiming& retiming, const std::vector<double>& times,
+                                      const std::string& levels = {}, std::size_t first = 0) {
+    Retimer retimer(retiming, first);
+    std::vector<double> submitted;
+    std::map<std::size_t, double> found;
+    const auto take_due = [&] {
+        while (const std::optional<Retimer::Picture> due = retimer.next()) {
+            REQUIRE(due->frame + 4 >= submitted.size());
+            const double from = submitted.at(due->frame);
+            found[due->number] =
+                due->share == 0 ? from : std::lerp(from, submitted.at(due->frame + 1), due->share);
+        }
+    };
+    for (std::size_t number = first; number + 1 < times.size(); ++number) {
+        const auto level = levels.empty() ? nullptr : std::make_shared<char>(levels.at(number));
+        if (retimer.add(times[number], {level.get(), {1, 1}}, level))
+            submitted.push_back(times[number]);
+        take_due();
+    }
+    retimer.finish(times.back());
+    take_due();
+    return found;
+}
+
+std::vector<double> values_of(const std::map<std::size_t, double>& moments) {
+    std::vector<double> values;
+    for (const auto& [number, moment] : moments) {
+        REQUIRE(number == values.size());
+        values.push_back(std::round(1e6 * moment) / 1e6);
+    }
+    return values;
+}
+
+TEST_CASE("a retimer follows the frames' own times") {
+    using Times = std::vector<double>;
+    const Times uneven{0, 1, 2, 6, 7, 8};
+    CHECK(values_of(moments({.factor = 2}, uneven)) == Times{0, 0.5, 1, 1.5, 2, 4, 6, 6.5, 7});
+    CHECK(values_of(moments({.rate = 1.25}, uneven)) == Times{0, 0.8, 1.6, 2.4, 3.2, 4, 4.8, 5.6, 6.4, 7});
+    CHECK(values_of(moments({.rate = 0.25}, uneven)) == Times{0, 4});
+    CHECK(values_of(moments({.factor = 3}, {0, 1})) == Times{0});
+    CHECK_THROWS_WITH(moments({}, {0, 1, 1, 2}), mentions("must rise"));
+    CHECK_THROWS_WITH(Retimer({.rate = 0}), mentions("rate"));
+}
+
+TEST_CASE("a part of a clip is retimed as the whole is, repeats included") {
+    const std::string levels = "AAAKKKUUUUUUUUUUUUUUUUUUUUUUUU__iiiiiisAAA";
+    std::vector<double> times(levels.size() + 1);
+    std::iota(times.begin(), times.end(), 0);
+    const Retiming retiming{.rate = 2.5, .replace_repeats = true};
+    const std::map<std::size_t, double> whole = moments(retiming, times, levels);
+    CHECK(whole.size() == 105);
+    for (const auto& [number, moment] : whole)
+        CHECK(moment == Approx(std::min(static_cast<double>(number) / 2.5, 39.0)));
+    for (std::size_t first = 1; first + retiming.reach() < levels.size(); ++first) {
+        const std::map<std::size_t, double> part = moments(retiming, times, levels, first);
+        for (std::size_t number = 3 * (first + retiming.reach()); number < whole.size(); ++number)
+            CHECK(part.at(number) == whole.at(number));
+    }
+
+    Retimer retimer({});
+    for (double time = 0; const char level : levels) {
+        const auto memory = std::make_shared<char>(level);
+        CHECK(retimer.add(time++, {memory.get(), {1, 1}}, memory));
+    }
+    retimer.finish();
+    CHECK(retimer.repeats().value().numbers == std::map<std::string, double>{{"count", 12}, {"first", 1}});
 }
 
 } // namespace

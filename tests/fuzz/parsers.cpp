@@ -14,8 +14,7 @@ void fuzz_video(std::string_view bytes) {
     const std::size_t end = bytes.find('\n');
     const io::Y4mHeader header = io::parse_y4m_header(bytes.substr(0, end));
     if (const std::string_view rest = bytes.substr(end + 1); rest.size() >= header.frame_bytes())
-        io::decode_y4m_frame(header, rest.substr(rest.size() - header.frame_bytes()),
-                             io::ClipReader::Colour::as_stored);
+        header.planes.decode(&rest[rest.size() - header.frame_bytes()]);
 }
 
 /// A form feed divides two files.

@@ -64,7 +64,32 @@ TEST_CASE("4:2:0 of an odd size passes through unchanged") {
     io::VideoWriter writer(folder / "out.y4m", reader.format());
     writer.write(reader.next().value().decode());
     writer.finish();
-    CHECK(read_bytes(folder / "out.y4m").ends_with(frame));
+    CHECK(read_bytes(folder / "out.y4m").ends_with("C420mpeg2 XCOLORRANGE=LIMITED\n" + frame));
+}
+
+TEST_CASE("depth, range and chroma pass through YUV4MPEG") {
+    const Folder folder;
+    const std::string tags = GENERATE("C422p10 XCOLORRANGE=FULL\n", "C420p12 XCOLORRANGE=LIMITED\n");
+    const std::string frame =
+        "FRAME\n" + from_hex(tags[3] == '2' ? "41 02 93 01  11 02  d7 01" : "41 08 93 07  11 08  d7 07");
+    io::ClipReader reader(folder.file("YUV4MPEG2 W2 H1 " + tags + frame));
+    io::VideoWriter writer(folder / "out.y4m", reader.format());
+    writer.write(reader.next().value().decode());
+    writer.finish();
+    CHECK(read_bytes(folder / "out.y4m").ends_with(tags + frame));
+}
+
+TEST_CASE("a reader seeks both ways, and past the end") {
+    const Folder folder;
+    io::ClipReader reader(folder.file("YUV4MPEG2 W1 H1 F2:1 Cmono\nFRAME\n0FRAME Ip\n1FRAME\n2"));
+    for (const int number : {2, 0, 1, 1}) {
+        reader.seek(number);
+        const io::Frame frame = reader.next().value();
+        CHECK(frame.decode().at<std::uint8_t>(0, 0) == '0' + number);
+        CHECK(frame.time == number / 2.0);
+    }
+    reader.seek(9);
+    CHECK_FALSE(reader.next());
 }
 
 TEST_CASE("YUV4MPEG cut short anywhere but between frames is refused by name") {

@@ -4,6 +4,7 @@
 #include "common/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace parallax::tools {
 
@@ -17,11 +18,11 @@ std::vector<Picture> load(const FoundFrames& frames) {
 }
 
 ClipInput::ClipInput(const std::vector<File>& sources, io::ClipReader::Colour colour,
-                     std::size_t least_frames) {
+                     std::size_t least_frames, io::ClipReader::Rotation rotation) {
     if (std::ranges::count(sources, "-", &File::path) > 1)
         refuse("standard input can be only one of the clips");
     for (const File& source : sources)
-        readers_.emplace_back(source.path, colour);
+        readers_.emplace_back(source.path, colour, rotation);
     if (const io::ClipReader& left = readers_.front(), &right = readers_.back();
         left.frame_count_is_exact() && right.frame_count_is_exact() &&
         left.frame_count() != right.frame_count())
@@ -52,11 +53,20 @@ void ClipInput::read_into(const Engine& engine) {
 }
 
 FoundFrames ClipInput::next(const std::stop_token& stop) {
+    ++position_;
     if (opening_.empty())
         return read(stop);
     FoundFrames frames = std::move(opening_.front());
     opening_.pop_front();
     return frames;
+}
+
+void ClipInput::skip_to(std::size_t number) {
+    for (; position_ < number && !opening_.empty(); ++position_)
+        opening_.pop_front();
+    if (std::exchange(position_, number) < number)
+        for (io::ClipReader& reader : readers_)
+            reader.seek(number);
 }
 
 FoundFrames ClipInput::read(const std::stop_token& stop) {

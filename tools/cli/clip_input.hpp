@@ -17,7 +17,8 @@ class ClipInput {
 public:
     /// Refuses a clip with fewer than `least_frames`, which is 1 or 2, and two that are known to differ in
     /// length.
-    ClipInput(const std::vector<File>& sources, io::ClipReader::Colour colour, std::size_t least_frames);
+    ClipInput(const std::vector<File>& sources, io::ClipReader::Colour colour, std::size_t least_frames,
+              io::ClipReader::Rotation rotation = io::ClipReader::Rotation::upright);
 
     const io::ClipReader& first_clip() const { return readers_.front(); }
     std::vector<std::filesystem::path> files() const;
@@ -30,6 +31,8 @@ public:
     void read_into(const Engine& engine);
     /// Empty at the end, or once `stop` is requested.
     FoundFrames next(const std::stop_token& stop);
+    /// Makes this frame the next. It must not have been given yet.
+    void skip_to(std::size_t number);
     /// After the last frame.
     void warn_of_damage() const;
 
@@ -38,6 +41,8 @@ private:
 
     std::vector<io::ClipReader> readers_;
     std::deque<FoundFrames> opening_;
+    /// Of the frame that `next` gives.
+    std::size_t position_ = 0;
 };
 
 } // namespace parallax::tools

@@ -1,5 +1,6 @@
 #include "cli/clip_output.hpp"
 
+#include "cli/report.hpp"
 #include "common/text.hpp"
 
 #include <sys/stat.h>
@@ -20,8 +21,7 @@ void make_folder_for(const fs::path& file) {
 
 /// The colours of --picture are parallax's own, whatever the input's pixels meant.
 io::VideoFormat for_own_colours(io::VideoFormat format) {
-    format.primaries = io::VideoFormat().primaries;
-    format.transfer = io::VideoFormat().transfer;
+    format = {format.frame_rate, format.pixel_aspect, format.matrix, format.full_chroma};
     if (format.matrix == io::VideoFormat::Matrix::bt2020)
         format.matrix = io::VideoFormat::Matrix::bt709;
     return format;
@@ -95,8 +95,15 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, const std::vector<fs:
             refuse(file.path, ": ", file.flag, " would overwrite another output");
     for (const Output& file : video_files) {
         make_folder_for(file.path);
-        videos.push_back({file, {file.path, file.flag == "--picture" ? for_own_colours(format) : format}});
+        videos.push_back({file,
+                          {file.path, file.flag == "--picture" ? for_own_colours(format) : format,
+                           file.is_compressed_video() ? job.compression : io::VideoEncoding()}});
     }
+}
+
+void ClipOutput::Video::warn_of_losses() {
+    for (const std::vector<std::string> losses = writer.losses(); losses_told < losses.size(); ++losses_told)
+        print_warning(join(file.path == "-" ? "standard output" : file.path, ": ", losses[losses_told]));
 }
 
 std::optional<ClipOutput::FileIdentity> ClipOutput::identity_of(const fs::path& path) {

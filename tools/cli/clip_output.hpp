@@ -15,6 +15,8 @@ public:
 
     /// The numbered files of one result, less those that may be skipped. Refuses a file that is an input.
     std::vector<Output> files_for(std::size_t number) const;
+    /// Whether no result has anything to write.
+    bool is_done() const { return videos.empty() && !piped_array && patterns_.empty(); }
     /// Whether the result leaves nothing to write.
     bool is_done(std::size_t number) const {
         return videos.empty() && !piped_array && files_for(number).empty();
@@ -23,6 +25,12 @@ public:
     struct Video {
         Output file;
         io::VideoWriter writer;
+        /// Whether the results are its planes already, and no pictures.
+        bool takes_planes = false;
+        std::size_t losses_told = 0;
+
+        /// Of those that have not been told yet.
+        void warn_of_losses();
     };
     std::vector<Video> videos;
     Output piped_array;

@@ -51,11 +51,6 @@ bool writes_only_arrays(const Job& job) {
     return std::ranges::all_of(job.outputs, &Output::is_piped_array);
 }
 
-io::VideoFormat at_rate(io::VideoFormat format, std::optional<io::Ratio> rate) {
-    format.frame_rate = rate.value_or(format.frame_rate);
-    return format;
-}
-
 void place_in_clip(Finding& finding, std::size_t step) {
     if (finding.code == Finding::Code::cut)
         finding = {finding.code, false, join("a scene cut between frames ", step, " and ", step + 1)};
@@ -84,7 +79,10 @@ FlagGroup clip_flags(const std::vector<Flag>& further) {
     FlagGroup group{
         "Clips",
         {{"--frames", "A:B", "Only the frames from A to B - 1, counting from 0; either may be left out"},
-         {"--skip-existing", "", "Keep the outputs that are there, to resume a job"}}};
+         {"--skip-existing", "", "Keep the outputs that are there, to resume a job"},
+         {"--codec", "NAME",
+          "A video's codec: h264, hevc, prores, ffv1, vp9, av1 or another of FFmpeg's [the container's]"},
+         {"--quality", "N", "A video's quality, from 1 to 100, the best [70]"}}};
     group.flags.insert(group.flags.end(), further.begin(), further.end());
     return group;
 }
@@ -118,49 +116,97 @@ ClipPlan::ClipPlan(const Arguments& arguments, const Job& job)
                    "give each part's video its own name");
 }
 
+ClipInput ClipPlan::open(const Job& job) const {
+    return {job.sources, colour, needs == Needs::one_frame ? 1U : 2U, rotation};
+}
+
 std::pair<std::size_t, std::size_t> ClipPlan::results_of(std::size_t step) const {
-    if (factor == 0)
+    if (!retiming)
         return {step, step + 1};
+    const std::size_t factor = retiming->factor;
     return {step == 0 ? 0 : step * factor + 1, (step + 1) * factor + 1};
 }
 
-ClipRun::ClipRun(const Job& job, const ClipPlan& plan)
-    : job_(job), plan_(plan), input_(job.sources, plan.colour, plan.needs == Needs::one_frame ? 1 : 2),
+ClipRun::ClipRun(const Job& job, const ClipPlan& plan, ClipInput input)
+    : job_(job), plan_(plan), input_(std::move(input)),
       output_(job, plan.skip_existing, input_.files(),
-              at_rate(input_.first_clip().format(), plan.frame_rate)),
+              plan.video_format.value_or(input_.first_clip().format())),
       frames_(input_.reads_pictures() ? worker_count() : 2), expected_(job.device.frames_in_flight),
       savings_(writes_only_arrays(job) ? 1 : worker_count()) {
     recycle_frame_memory();
     // Refuses now, and not half way through, an output that would overwrite a later frame.
     const std::size_t end = std::min(plan.end_step, input_.files().size());
     for (std::size_t number = plan.results_of(plan.first_step).first;
-         number < plan.results_of(end - 1).second; ++number)
+         plan.knows_results() && number < plan.results_of(end - 1).second; ++number)
         output_.files_for(number);
 }
 
 bool ClipRun::wants(std::size_t step) const {
     if (step < plan_.first_step || step >= plan_.end_step)
         return false;
+    if (!plan_.knows_results())
+        return !output_.is_done();
     for (auto [number, end] = plan_.results_of(step); number < end; ++number)
-        if (plan_.chained || !output_.is_done(number))
+        if (wants(step, number))
             return true;
     return false;
 }
 
+bool ClipRun::wants(std::size_t step, std::size_t number) const {
+    return step >= plan_.first_step && step < plan_.end_step && (plan_.chained || !output_.is_done(number));
+}
+
+std::optional<YuvFormat> ClipRun::start_video(Size size, io::VideoWriter::Sound sound) {
+    if (output_.videos.empty())
+        return std::nullopt;
+    ClipOutput::Video& video = output_.videos.front();
+    video.takes_planes = true;
+    video.writer.accompany(input_.first_clip(), sound);
+    return video.writer.planes_for(size);
+}
+
+std::size_t ClipRun::frames_before() const {
+    return plan_.retiming ? plan_.retiming->reach() : 0;
+}
+
+std::size_t ClipRun::frames_after() const {
+    return plan_.needs == Needs::one_frame ? 0 : frames_before() + 1;
+}
+
+bool ClipRun::needs(std::size_t frame) const {
+    for (std::size_t step = frame - std::min(frame, frames_after()); step <= frame + frames_before(); ++step)
+        if (wants(step))
+            return true;
+    return frame == 0 && plan_.needs == Needs::one_frame;
+}
+
+std::size_t ClipRun::first_needed_frame() const {
+    std::size_t step = plan_.first_step;
+    // Two clips are read through, so that a difference in their lengths shows.
+    while (job_.sources.size() == 1 && !output_.is_done() && step + 1 < plan_.end_step && !wants(step))
+        ++step;
+    return step - std::min(step, frames_before());
+}
+
 void ClipRun::read_frames(const std::stop_token& stop) {
-    // Step n needs the frames from n - before to n + after.
-    const std::size_t before = plan_.needs == Needs::four_frames ? 1 : 0;
-    const std::size_t after = plan_.needs == Needs::one_frame ? 0 : before + 1;
     // A video's frame costs one read, which is less than starting a thread.
     const std::launch policy = input_.reads_pictures() ? std::launch::async : std::launch::deferred;
-    for (bool follows = false; frames_read_ < plan_.end_step + after; ++frames_read_) {
+    const std::size_t first_needed = first_needed_frame();
+    const io::Ratio stated_rate = input_.first_clip().format().frame_rate;
+    const double time_scale = value_of(stated_rate) / value_of(plan_.clip_rate.value_or(stated_rate));
+    double end_time = 0;
+    for (bool follows = false; frames_read_ < plan_.end_step + frames_after(); ++frames_read_) {
+        if (frames_read_ < first_needed && !needs(frames_read_)) {
+            reading_.time([&] { input_.skip_to(frames_read_ = first_needed); });
+            follows = false;
+        }
         const std::size_t number = frames_read_;
         const FoundFrames found = reading_.time([&] { return input_.next(stop); });
-        bool needed = found.empty() || (number == 0 && plan_.needs == Needs::one_frame);
-        for (std::size_t step = number - std::min(number, after); step <= number + before; ++step)
-            needed = needed || wants(step);
-        const auto decode = [this, number, follows, found] {
-            return ClipFrame{number, follows, decoding_.time([&] { return load(found); })};
+        const bool needed = found.empty() || needs(number);
+        const double time = found.empty() ? end_time : found[0].time * time_scale;
+        end_time = found.empty() ? time : time + found[0].duration * time_scale;
+        const auto decode = [this, number, follows, found, time] {
+            return ClipFrame{number, follows, decoding_.time([&] { return load(found); }), time};
         };
         if ((needed && !frames_.push(std::async(policy, decode))) || found.empty())
             return;
@@ -179,12 +225,16 @@ void ClipRun::submit_frames(const std::function<void(const ClipFrame&)>& submit,
                 require_same_size(last.first, last.second, picture.name, picture.view.size);
             last = {picture.name, picture.view.size};
         }
+        times_[frame.number] = frame.time;
         submit(frame);
     }
 }
 
-void ClipRun::expect(std::size_t step, std::size_t number) {
-    if (!expected_.push({step, number, wants(step)}))
+void ClipRun::expect(std::size_t step, std::size_t number, std::optional<double> time) {
+    times_.erase(times_.begin(), times_.lower_bound(step));
+    if (!time)
+        time = times_.at(step);
+    if (!expected_.push({step, number, wants(step, number), *time * plan_.slowdown}))
         frames_.close();
 }
 
@@ -200,44 +250,65 @@ void ClipRun::collect_results(const std::function<Results()>& collect) {
         print_findings(results.findings);
         if (!next->wanted)
             continue;
-        const auto save_files = [this, results, files = output_.files_for(next->number)] {
+        const bool is_planes = !output_.videos.empty() && output_.videos[0].takes_planes;
+        const auto save_files = [this, is_planes, results, files = output_.files_for(next->number)] {
             return saving_.time([&] {
                 for (const Output& file : files)
                     save(file, results, job_.encoding);
-                std::vector<Image> pictures(output_.videos.size());
+                std::vector<Image> pictures(is_planes ? 0 : output_.videos.size());
                 for (std::size_t i = 0; i < pictures.size(); ++i)
                     pictures[i] = job_.encoding.picture_of((results.*output_.videos[i].file.array).image());
                 return pictures;
             });
         };
-        const std::launch policy = writes_only_arrays(job_) ? std::launch::deferred : std::launch::async;
-        if (!savings_.push({next->number, output_.piped_array ? std::optional(results) : std::nullopt,
+        const std::launch policy =
+            writes_only_arrays(job_) || is_planes ? std::launch::deferred : std::launch::async;
+        if (!savings_.push({*next, output_.piped_array || is_planes ? std::optional(results) : std::nullopt,
                             std::async(policy, save_files)}))
             return;
     }
 }
 
-void ClipRun::write_in_order() {
-    const std::size_t first = plan_.results_of(plan_.first_step).first;
+std::pair<std::size_t, std::optional<std::size_t>> ClipRun::span_of_results(const Expected& first) const {
     const std::size_t frames = input_.first_clip().frame_count().value_or(ClipPlan::no_end + 1);
     const std::size_t end =
         std::min(plan_.end_step, plan_.needs == Needs::one_frame || frames == 0 ? frames : frames - 1);
-    Progress progress(end < ClipPlan::no_end && end > plan_.first_step
-                          ? std::optional(plan_.results_of(end - 1).second - first)
-                          : std::nullopt);
-    std::size_t last = 0;
-    while (std::optional<Saving> saving = savings_.pop()) {
+    const std::size_t start = plan_.knows_results() ? plan_.results_of(plan_.first_step).first : first.number;
+    if (end >= ClipPlan::no_end || end <= plan_.first_step)
+        return {start, std::nullopt};
+    if (plan_.knows_results())
+        return {start, plan_.results_of(end - 1).second};
+    const io::Ratio rate = plan_.clip_rate.value_or(input_.first_clip().format().frame_rate);
+    const double seconds = static_cast<double>(end + 1) / value_of(rate);
+    return {start,
+            std::max<std::size_t>(start + 1, std::llround(seconds * plan_.retiming.value().rate.value()))};
+}
+
+void ClipRun::write_in_order() {
+    std::optional<Saving> saving = savings_.pop();
+    if (!saving)
+        return;
+    const auto [first, end] = span_of_results(saving->result);
+    Progress progress(end ? std::optional(*end - first) : std::nullopt);
+    std::size_t last_step = 0;
+    for (; saving; saving = savings_.pop()) {
         const std::vector<Image> pictures = saving->pictures.get();
+        const double time = saving->result.time;
         encoding_.time([&] {
-            for (std::size_t i = 0; i < pictures.size(); ++i)
-                output_.videos[i].writer.write(pictures[i]);
-            if (saving->results)
-                save(output_.piped_array, *saving->results, job_.encoding);
+            for (std::size_t i = 0; ClipOutput::Video & video : output_.videos) {
+                if (video.takes_planes)
+                    video.writer.write_planes_at(time, saving->results.value().main.bytes());
+                else
+                    video.writer.write_at(time, pictures[i++]);
+                video.warn_of_losses();
+            }
+            if (output_.piped_array)
+                save(output_.piped_array, saving->results.value(), job_.encoding);
         });
-        last = saving->number;
-        progress.advance(last + 1 - first);
+        last_step = saving->result.step;
+        progress.advance(saving->result.number + 1 - first);
     }
-    written_ = {progress.made(), last, progress.rate()};
+    written_ = {progress.made(), last_step, progress.rate()};
 }
 
 void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame&)>& submit,
@@ -273,6 +344,8 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
     if (frames_read_ <= plan_.first_step + (plan_.needs == Needs::one_frame ? 0 : 1))
         return print_warning(
             join("the clip ends before --frames ", plan_.first_step, ":, so there is nothing to do"));
+    if (written_.count == 0 && !output_.videos.empty())
+        return print_warning("no frame of the result lies within --frames, so there is nothing to do");
     for (ClipOutput::Video& video : output_.videos)
         video.writer.finish();
     if (job_.print_timing && written_.count > 0)
@@ -288,7 +361,7 @@ void ClipRun::report_losses() const {
         print_warning(lost + " was not written, as a video is kept only when it is whole; "
                              "numbered pictures, or --frames, keep the part before an error");
     else if (plan_.needs == Needs::four_frames && written_.count > 0)
-        print_warning(join("the slow motion stops at the input's frame ", written_.last_number / plan_.factor,
+        print_warning(join("the slow motion stops at the input's frame ", written_.last_step + 1,
                            ", as each interval needs the frame that follows it too"));
 }
 

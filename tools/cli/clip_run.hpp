@@ -10,16 +10,22 @@
 #include "cli/clip_output.hpp"
 #include "cli/stopwatch.hpp"
 
+#include <parallax/retiming.hpp>
+
 #include <future>
 
 namespace parallax::tools {
 
-/// --frames and --skip-existing, then the command's own.
+/// --frames, --skip-existing, --codec and --quality, then the command's own.
 FlagGroup clip_flags(const std::vector<Flag>& further = {});
 Flag clip_picture_flag();
 
 /// Whether any source is a clip, or any output a pattern or a video.
 bool names_a_clip(const Job& job);
+
+inline double value_of(io::Ratio ratio) {
+    return static_cast<double>(ratio.numerator) / ratio.denominator;
+}
 
 struct ClipPlan {
     ClipPlan(const Arguments& arguments, const Job& job);
@@ -33,18 +39,26 @@ struct ClipPlan {
     enum class Needs {
         one_frame,   ///< And frame 0 is always submitted, so that every part of a job decides alike.
         two_frames,  ///< Its own and the next.
-        four_frames, ///< Also those before and after, where they exist.
+        four_frames, ///< Also those within the retiming's reach before and after, where they exist.
     };
     Needs needs = Needs::two_frames;
     io::ClipReader::Colour colour = io::ClipReader::Colour::as_stored;
-    /// 0 if step n gives result n. Otherwise n * factor + 1 to (n + 1) * factor, and the first step also 0.
-    std::size_t factor = 0;
+    io::ClipReader::Rotation rotation = io::ClipReader::Rotation::upright;
+    /// Without it step n gives result n. With a factor it gives n * factor + 1 to (n + 1) * factor, and the
+    /// first step also 0. With a rate only the frames' times tell.
+    std::optional<Retiming> retiming;
     /// Whether a step needs the one before, so that none can be skipped.
     bool chained = false;
-    /// The video's, if not the input's.
-    std::optional<io::Ratio> frame_rate;
+    /// The frame rate of the clip, in place of the one that it states.
+    std::optional<io::Ratio> clip_rate;
+    /// What a second of the clip lasts in a video.
+    double slowdown = 1;
+    /// The videos', if not the input's.
+    std::optional<io::VideoFormat> video_format;
 
-    /// The numbers of a step's results: the first, and one past the last.
+    ClipInput open(const Job& job) const;
+    bool knows_results() const { return !retiming || !retiming->rate; }
+    /// The numbers of a step's results: the first, and one past the last. Only if it `knows_results`.
     std::pair<std::size_t, std::size_t> results_of(std::size_t step) const;
 };
 
@@ -54,36 +68,56 @@ struct ClipFrame {
     bool follows = false;
     /// One of each clip. None after the clip's last frame, so that a stream can render what it still holds.
     std::vector<Picture> pictures;
+    /// In seconds from frame 0. After the last frame, it is when that one ends.
+    double time = 0;
 };
 
 class ClipRun {
 public:
     /// Opens the inputs and checks the outputs.
-    ClipRun(const Job& job, const ClipPlan& plan);
+    ClipRun(const Job& job, const ClipPlan& plan) : ClipRun(job, plan, plan.open(job)) {}
+    /// For a plan that depends on what the input is.
+    ClipRun(const Job& job, const ClipPlan& plan, ClipInput input);
 
     const ClipInput& input() const { return input_; }
     /// Whether a step has anything to write.
     bool wants(std::size_t step) const;
+    /// Whether this result of it has.
+    bool wants(std::size_t step, std::size_t number) const;
+
+    /// For a job whose only output is a video of the clip's own pictures: it gets the clip's sound if it can,
+    /// and the results must be in these planes. Nothing if the video is there already.
+    std::optional<YuvFormat> start_video(Size size, io::VideoWriter::Sound sound);
 
     /// Calls `submit` for each frame that a wanted step needs, and on another thread `collect` once for each
     /// call of `expect`. What was submitted before a failure or a signal is still written, unless to a video.
     void run(const Engine& engine, const std::function<void(const ClipFrame&)>& submit,
              const std::function<Results()>& collect);
-    /// From `submit`: the stream has one more result to come. It is dropped if its step is not wanted.
-    void expect(std::size_t step, std::size_t number);
+    /// From `submit`: the stream has one more result to come. It is dropped if its step is not wanted. In a
+    /// video it has the time of the step's frame, or else this time of the clip.
+    void expect(std::size_t step, std::size_t number, std::optional<double> time = {});
 
 private:
     struct Expected {
         std::size_t step, number;
         bool wanted;
+        double time;
     };
     struct Saving {
-        std::size_t number;
-        /// Only for standard output.
+        Expected result;
+        /// Only for standard output, and for a video that takes planes.
         std::optional<Results> results;
         /// One for each video. They are ready once the numbered files are written.
         std::future<std::vector<Image>> pictures;
     };
+
+    /// Step n needs the frames from n - before to n + after.
+    std::size_t frames_before() const;
+    std::size_t frames_after() const;
+    bool needs(std::size_t frame) const;
+    std::size_t first_needed_frame() const;
+    /// Where the progress bar starts, and where it ends if that is known.
+    std::pair<std::size_t, std::optional<std::size_t>> span_of_results(const Expected& first) const;
 
     void read_frames(const std::stop_token& stop);
     void submit_frames(const std::function<void(const ClipFrame&)>& submit, const std::stop_token& stop);
@@ -98,10 +132,12 @@ private:
     ClipOutput output_;
     Stopwatch reading_, decoding_, computing_, saving_, encoding_;
     std::size_t frames_read_ = 0;
+    /// Of the frames whose steps may still have results to come.
+    std::map<std::size_t, double> times_;
     /// Stays at 0 if writing fails.
     struct {
         std::size_t count = 0;
-        std::size_t last_number = 0;
+        std::size_t last_step = 0;
         double per_second = 0;
     } written_;
     // Last, because the work that they hold uses the rest.

@@ -37,6 +37,9 @@ struct Output : File {
 
     /// Whether it is .npy on standard output.
     bool is_piped_array() const { return path == "-" && content != io::Content::picture && array; }
+    bool is_compressed_video() const {
+        return io::is_video_name(path) && path != "-" && !has_extension(".y4m");
+    }
 };
 
 /// Also through links, and for files that do not exist yet. Pipes and devices hold nothing to lose.

@@ -11,10 +11,19 @@
 namespace parallax::tools {
 namespace {
 
-io::Ratio as_ratio(double rate) {
-    const auto thousandths = static_cast<int>(std::lround(1000 * rate));
-    const int common = std::gcd(thousandths, 1000);
-    return {thousandths / common, 1000 / common};
+/// A number, or a fraction such as 60000/1001.
+std::optional<io::Ratio> chosen_rate(const Arguments& arguments, const std::string& flag) {
+    const Domain rates = Domain::reals(0.01, 10'000);
+    if (!arguments.has(flag))
+        return std::nullopt;
+    const auto [numerator, denominator] =
+        arguments.text(flag).find('/') == std::string::npos
+            ? std::pair(std::round(1000 * rates.parse(flag, arguments.text(flag))), 1000.0)
+            : arguments.pair(flag, '/', "N/D", Domain::integers(1, 1'000'000'000)).value();
+    if (numerator < rates.low * denominator || numerator > rates.high * denominator)
+        refuse(flag, " must be ", rates.describe(), ", not '", arguments.text(flag), "'");
+    const int common = std::gcd(static_cast<int>(numerator), static_cast<int>(denominator));
+    return io::Ratio{static_cast<int>(numerator) / common, static_cast<int>(denominator) / common};
 }
 
 struct InterpolationJob : Job {
@@ -27,17 +36,46 @@ struct InterpolationJob : Job {
             if (names_a_clip(*this))
                 refuse("two pictures give one picture; a clip is given alone, as a video, a folder or a "
                        "pattern");
-            arguments.forbid({"--frames", "--skip-existing", "--factor", "--fps"}, "a clip");
+            arguments.forbid({"--frames", "--skip-existing", "--factor", "--fps", "--to-fps", "--from-fps",
+                              "--speed", "--replace-repeats"},
+                             "a clip");
             return;
         }
         arguments.forbid({"--at"}, "two pictures; a clip takes --factor");
         if (!writes_video)
             arguments.forbid({"--fps"}, "a video");
+        if (arguments.has("--to-fps") || arguments.has("--speed"))
+            arguments.forbid({"--factor", "--fps"},
+                             "a job without --to-fps and --speed, which do the same for any ratio");
+        else if (!writes_video)
+            arguments.forbid({"--from-fps"}, "a video, --to-fps or --speed");
         ClipPlan& plan = clip.emplace(arguments, *this);
         plan.needs = ClipPlan::Needs::four_frames;
-        plan.factor = arguments.value<std::size_t>("--factor", Domain::integers(2, 64)).value_or(2);
-        if (const auto rate = arguments.value<double>("--fps", Domain::reals(0.01, 10'000)))
-            plan.frame_rate = as_ratio(*rate);
+        plan.retiming = {.factor = arguments.value<int>("--factor", Domain::integers(2, 64)).value_or(2),
+                         .replace_repeats = arguments.has("--replace-repeats")};
+        plan.clip_rate = chosen_rate(arguments, "--from-fps");
+        if (io::VideoWriter::holds_rotation(outputs[0].path))
+            plan.rotation = io::ClipReader::Rotation::as_stored;
+        frame_rate = chosen_rate(arguments, arguments.has("--fps") ? "--fps" : "--to-fps");
+        if (arguments.has("--to-fps") || arguments.has("--speed"))
+            speed = arguments.value<double>("--speed", Domain::reals(0.001, 1000)).value_or(1);
+    }
+
+    /// With what follows from the input's own format. `first` is its first frame.
+    ClipPlan plan_for(io::VideoFormat format, const FrameView& first) const {
+        ClipPlan plan = clip.value();
+        Retiming& retiming = plan.retiming.value();
+        const io::Ratio clip_rate = plan.clip_rate.value_or(format.frame_rate);
+        format.frame_rate = frame_rate.value_or(clip_rate);
+        if (speed)
+            retiming.rate = value_of(format.frame_rate) / *speed;
+        plan.slowdown =
+            speed ? 1 / *speed : retiming.factor * value_of(clip_rate) / value_of(format.frame_rate);
+        // Deep pictures make a video that any player takes, unless a codec is named.
+        if (first.format != SampleFormat::u8 && format.bits == 8 && !compression.codec.empty())
+            format.bits = 16;
+        plan.video_format = format;
+        return plan;
     }
 
     /// Picture files hold no floats, and a video has no depth but its full range.
@@ -51,6 +89,10 @@ struct InterpolationJob : Job {
     double time;
     bool writes_video;
     std::optional<ClipPlan> clip;
+    /// The output's, if not the input's.
+    std::optional<io::Ratio> frame_rate;
+    /// With it the output's frames are evenly spaced in time. Without it each interval gets --factor of them.
+    std::optional<double> speed;
 };
 
 void interpolate_pair(const InterpolationJob& job) {
@@ -63,12 +105,29 @@ void interpolate_pair(const InterpolationJob& job) {
     });
 }
 
-void interpolate_clip(const InterpolationJob& job, const ClipPlan& plan) {
-    ClipRun clip(job, plan);
-    const std::vector<Picture> frames = load({clip.input().opening(0)[0], clip.input().opening(1)[0]});
+io::VideoWriter::Sound sound_for(const ClipPlan& plan) {
+    // As between 59.94 and 60000/1001: a frame in three hours.
+    constexpr double most_drift = 2e-6;
+    using enum io::VideoWriter::Sound;
+    return std::abs(plan.slowdown - 1) > most_drift ? left_out
+           : plan.end_step < ClipPlan::no_end       ? copied_in_part
+                                                    : copied;
+}
+
+void interpolate_clip(const InterpolationJob& job) {
+    ClipInput input = job.clip.value().open(job);
+    const std::vector<Picture> frames = load({input.opening(0)[0], input.opening(1)[0]});
     const InterpolationPair opening{frames[0].view, frames[1].view};
+    const ClipPlan plan = job.plan_for(input.first_clip().format(), opening.first);
+    ClipRun clip(job, plan, std::move(input));
+    InterpolationOutputs wanted = job.wanted(opening.first, opening.second);
+    if (const std::optional<YuvFormat> planes = clip.start_video(opening.first.size, sound_for(plan))) {
+        wanted = {.full_range = true, .yuv = planes};
+        if (opening.first.format != SampleFormat::u8 && plan.video_format.value().bits == 8)
+            print_warning("the video gets 8 bits of these deeper pictures; with --codec it gets as many as "
+                          "that codec has");
+    }
     const Engine engine = open_engine(job.device);
-    const InterpolationOutputs wanted = job.wanted(opening.first, opening.second);
     // A white for each pair would make pictures at full range flicker.
     const SampleFormat format = opening.first.format;
     std::optional<ValueRange> steady_range;
@@ -76,35 +135,38 @@ void interpolate_clip(const InterpolationJob& job, const ClipPlan& plan) {
         format == opening.second.format)
         steady_range = engine.interpolate(opening, FlowOptions(Preset::fast)).range;
     InterpolationStream stream(engine, job.options, wanted, true);
-    // The clip's number for the stream's frame 0.
-    std::size_t origin = 0;
+    Retimer retimer(plan.retiming.value());
     const auto submit = [&](const ClipFrame& frame) {
-        if (!frame.follows) {
-            stream.restart();
-            origin = frame.number;
-        }
-        for (Picture picture : frame.pictures) {
-            if (picture.view.format == format)
+        if (frame.pictures.empty()) {
+            if (!frame.follows)
+                return;
+            retimer.finish(frame.time);
+        } else {
+            if (!frame.follows) {
+                stream.restart();
+                retimer = Retimer(plan.retiming.value(), frame.number);
+            }
+            Picture picture = frame.pictures[0];
+            if (steady_range && picture.view.format == format)
                 picture.view.range = steady_range;
-            stream.submit(picture.view);
+            if (retimer.add(frame.time, picture.view, picture.memory))
+                stream.submit(picture.view, frame.time);
         }
-        // An interval waits for the frame after it, or for the clip's end.
-        const std::size_t step = frame.number - 2;
-        if (frame.number < origin + 2 || !clip.wants(step))
-            return;
-        for (auto [number, end] = plan.results_of(step); number < end; ++number) {
-            stream.render(step - origin, static_cast<double>(number - step * plan.factor) /
-                                             static_cast<double>(plan.factor));
-            clip.expect(step, number);
-        }
+        while (const std::optional<Retimer::Picture> due = retimer.next())
+            if (clip.wants(due->interval, due->number)) {
+                stream.render(due->frame, due->share);
+                clip.expect(due->interval, due->number, due->time);
+            }
     };
     clip.run(engine, submit, [&] { return stream.collect().value(); });
+    if (const std::optional<Finding> repeats = retimer.repeats())
+        print_findings({*repeats});
 }
 
 void run_interpolate(const Arguments& arguments) {
     const InterpolationJob job(arguments);
     if (job.clip)
-        interpolate_clip(job, *job.clip);
+        interpolate_clip(job);
     else
         interpolate_pair(job);
     job.save_options(job.options);
@@ -122,12 +184,17 @@ Command interpolate_command() {
          {"--output", "FILE", ".png or .ppm; for a clip a video, a pattern, or - for YUV4MPEG", true, "-o"},
          {"--at", "T", "The time between A (0) and B (1) [0.5]"}}};
     const FlagGroup clips = clip_flags(
-        {{"--factor", "N", "Frames out for each one in: 2 to 64 [2]"},
-         {"--fps", "X", "The video's frame rate [the input's, which slows it down; 25 for pictures]"}});
+        {{"--to-fps", "RATE", "A new frame rate at the same duration, with sound: 60, or 60000/1001"},
+         {"--speed", "X", "Any speed: 0.4 is slower. At the input's frame rate, unless there is --to-fps"},
+         {"--from-fps", "RATE", "The input's frame rate [the one that it states; 25 for pictures]"},
+         {"--replace-repeats", "", "Put motion in place of frames that repeat the one before"},
+         {"--factor", "N", "Frames out for each one in: 2 to 64 [2]"},
+         {"--fps", "X", "With --factor, the video's frame rate [the input's, which slows it down]"}});
     return {"interpolate",
-            "The frame between two others, or a clip in slow motion",
+            "The frame between two others, or a clip at another frame rate or speed",
             FlagGroups{files, clips} + option_flags<FlowOptions>() + timing_flags() + device_flags(),
-            {"parallax interpolate clip.mp4 --factor 4 -o slow.mp4",
+            {"parallax interpolate phone.mov --to-fps 60 -o smooth.mp4",
+             "parallax interpolate clip.mp4 --factor 4 -o slow.mp4",
              "parallax interpolate a.png b.png --at 0.25 -o between.png"},
             run_interpolate};
 }

@@ -56,6 +56,9 @@ Job::Job(const Arguments& arguments, std::vector<File> pictures_or_clips, std::v
     for (const File& file : {saved_options, other_inputs.back()})
         if (file.path == "-")
             refuse(file.flag, " takes a file's name, not -");
+    if (std::ranges::none_of(outputs, &Output::is_compressed_video))
+        arguments.forbid({"--codec", "--quality"}, "a compressed video: .mp4, .mov, .mkv, .webm or .avi");
+    compression = {arguments.text("--codec"), arguments.value<int>("--quality", Domain::integers(1, 100))};
 }
 
 bool Job::writes(std::string_view flag) const {

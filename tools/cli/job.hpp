@@ -40,6 +40,8 @@ struct Job {
     std::vector<File> other_inputs;
     std::vector<Output> outputs;
     Encoding encoding;
+    /// From --codec and --quality.
+    io::VideoEncoding compression;
     EngineOptions device;
     bool print_timing;
     File timing_json, saved_options;

@@ -45,6 +45,8 @@ void print_table(const Figures& figures) {
 }
 
 std::string advice_on(const Finding& finding) {
+    if (finding.code == Finding::Code::repeated && finding.warning)
+        return "; --replace-repeats puts motion in place of each repeat";
     const auto number = [&](const char* name) { return std::llround(finding.numbers.at(name)); };
     const auto range_flags = [&] {
         return join(number("minimum") != 0 ? join("--min-disparity ", number("minimum"), ' ') : "",

@@ -1,6 +1,5 @@
 #include "io/clip/names.hpp"
 
-#include "io/clip/ffmpeg.hpp"
 #include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
@@ -157,6 +156,15 @@ std::vector<fs::path> files_of_pattern(const fs::path& pattern) {
 std::optional<fs::path> numbered(const fs::path& name, std::size_t number) {
     const std::optional<Pattern> pattern = parse_pattern(name.string());
     return pattern ? std::optional<fs::path>(pattern->with(number)) : std::nullopt;
+}
+
+std::string_view container_of(const fs::path& path) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> containers{
+        {{".mp4", "mp4"}, {".mkv", "matroska"}, {".mov", "mov"}, {".avi", "avi"}, {".webm", "webm"}}};
+    for (const auto& [extension, container] : containers)
+        if (extension == extension_of(path))
+            return container;
+    return {};
 }
 
 bool is_video_name(const fs::path& path) {

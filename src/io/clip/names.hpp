@@ -13,6 +13,9 @@ std::string head_of(const std::filesystem::path& path);
 /// By its extension, since it begins as one picture does.
 bool is_motion_jpeg(const std::filesystem::path& path);
 
+/// FFmpeg's name for the container that the extension stands for; empty if it is none that is written.
+std::string_view container_of(const std::filesystem::path& path);
+
 /// From the lowest number that exists to the highest. Refuses a gap.
 std::vector<std::filesystem::path> files_of_pattern(const std::filesystem::path& pattern);
 

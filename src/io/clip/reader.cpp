@@ -1,34 +1,14 @@
 #include <parallax/clip.hpp>
 
-#include "io/clip/ffmpeg.hpp"
 #include "io/clip/names.hpp"
-#include "io/clip/process.hpp"
+#include "io/clip/source.hpp"
 #include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
-
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace parallax::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Source {
-public:
-    virtual ~Source() = default;
-    virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
-
-    VideoFormat format;
-    std::optional<std::size_t> frame_count;
-    bool frame_count_is_exact = false;
-    std::vector<fs::path> files;
-    std::string damage;
-    std::size_t position = 0;
-    ClipReader::Allocator allocator;
-};
 
 class PictureFiles : public Source {
 public:
@@ -39,210 +19,158 @@ public:
     }
 
     std::optional<Frame> next(const std::stop_token&) override {
-        if (position == files.size())
+        if (position >= files.size())
             return std::nullopt;
+        const double time = even_time(position);
         const fs::path& path = files[position++];
         const auto load = [path] {
             const auto picture = std::make_shared<const Image>(read_picture(path));
             return LoadedFrame{view_of(*picture), picture};
         };
-        return Frame{path.string(), [path] { return read_picture(path); }, load};
+        return Frame{path.string(), [path] { return read_picture(path); }, load, time, even_time(1)};
     }
+
+    void seek(std::size_t number) override { position = number; }
 };
 
-/// By default not initialised, so that it takes up memory only as bytes arrive.
-std::shared_ptr<char> frame_memory(const ClipReader::Allocator& allocator, std::size_t bytes) {
-    if (allocator)
-        return std::reinterpret_pointer_cast<char>(allocator(bytes));
-    return {static_cast<char*>(operator new(bytes)), [](char* memory) { operator delete(memory); }};
-}
-
-/// From a file, a pipe or ffmpeg.
-class Y4mStream : public Source {
+/// YUV4MPEG, in a file or a pipe.
+class Y4mVideo : public Source {
 public:
-    Y4mStream(const fs::path& path, bool through_ffmpeg, ClipReader::Colour colour)
-        : name_(path == "-" ? "standard input" : path.string()), colour_(colour) {
-        if (path == "-" && isatty(STDIN_FILENO))
-            fail_file(name_, "is a terminal; pipe YUV4MPEG into it");
-        files = {path == "-" ? "/dev/stdin" : path};
-        VideoFacts facts;
-        if (through_ffmpeg) {
-            require_ffmpeg(path);
-            facts = probe_video(path);
-            ffmpeg_.emplace(decoder_command(path, facts));
-        }
-        input_ = std::make_shared<Descriptor>(ffmpeg_       ? fcntl(ffmpeg_->channel(), F_DUPFD_CLOEXEC, 0)
-                                              : path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                            : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-        struct stat status {};
-        if (!*input_ || fstat(input_->get(), &status) != 0)
-            cannot("read", name_);
-        read_header();
-        header_.format.matrix = facts.matrix;
-        format = header_.format;
-        format.primaries = facts.primaries;
-        format.transfer = facts.transfer;
-        frame_count = facts.frame_count;
-        if (S_ISREG(status.st_mode)) {
-            file_bytes_ = status.st_size;
-            const std::size_t body = status.st_size - lseek(input_->get(), 0, SEEK_CUR);
-            const std::size_t step = header_.frame_bytes() + std::size("FRAME");
-            frame_count = body / step;
-            frame_count_is_exact = body % step == 0;
-        }
-    }
-
-    std::optional<Frame> next(const std::stop_token& stop) override {
-        const std::string name = concat("frame ", position, " of ", name_);
-        const std::string line = read_line(stop);
-        if (stop.stop_requested())
-            return std::nullopt;
-        if (line.empty()) {
-            check_ffmpeg(name);
-            check_length();
-            return std::nullopt;
-        }
-        if (!line.starts_with("FRAME") || !line.ends_with('\n'))
-            fail_file(name, "it is damaged or truncated: its first line is not FRAME");
-        const Planes planes = file_bytes_ ? leave_in_file(name) : take_from_pipe(stop);
-        if (stop.stop_requested())
-            return std::nullopt;
-        if (!planes) {
-            check_ffmpeg(name);
-            fail_file(name, "it is truncated");
-        }
-        note_damage();
-        ++position;
-        const auto decode = [planes, header = header_, colour = colour_] {
-            return decode_y4m_frame(header, {planes().get(), header.bytes_needed(colour)}, colour);
-        };
-        const auto load = [planes, header = header_, colour = colour_] {
-            const std::shared_ptr<char> memory = planes();
-            return LoadedFrame{view_y4m_frame(header, memory.get(), colour), memory};
-        };
-        return Frame{name, decode, load};
-    }
-
-private:
-    /// Gives as much of a frame as the colour needs.
-    using Planes = std::function<std::shared_ptr<char>()>;
-
-    /// Fewer than `count` only at the end, or when stopped.
-    std::size_t read_bytes(char* target, std::size_t count, const std::stop_token& stop) const {
-        constexpr int patience_ms = 100;
-        std::size_t done = 0;
-        while (done < count && !stop.stop_requested()) {
-            if (pollfd wanted{input_->get(), POLLIN}; poll(&wanted, 1, patience_ms) <= 0)
-                continue;
-            const ssize_t got = read(input_->get(), target + done, count - done);
-            if (got == 0)
-                break;
-            if (got < 0 && errno != EINTR && errno != EAGAIN)
-                cannot("read", name_);
-            done += std::max<ssize_t>(got, 0);
-        }
-        return done;
-    }
-
-    /// With its newline, if one comes soon enough.
-    std::string read_line(const std::stop_token& stop) const {
-        std::string line;
-        for (char letter = 0; letter != '\n' && line.size() < 1024 && read_bytes(&letter, 1, stop) == 1;)
-            line += letter;
-        return line;
-    }
-
-    void read_header() {
-        const std::string line = read_line({});
-        if (line.empty()) {
-            check_ffmpeg(name_);
-            fail_file(name_, "there are no frames in it");
-        }
+    Y4mVideo(std::shared_ptr<ByteStream> input, ClipReader::Colour colour) : input_(std::move(input)) {
+        const std::string line = input_->read_line({});
         try {
             header_ = parse_y4m_header(std::string_view(line).substr(0, line.find('\n')));
             if (!line.ends_with('\n'))
                 malformed("it is truncated");
         } catch (const Error& error) {
-            fail_file(name_, "cannot read this ", ffmpeg_ ? "video: " : "as YUV4MPEG: ", error.what());
+            fail_file(input_->name(), "cannot read this as YUV4MPEG: ", error.what());
+        }
+        if (header_.is_interlaced)
+            refuse_interlaced(input_->name());
+        format = header_.format;
+        needed_ = header_.planes.needed_for(colour);
+        if (const std::optional<std::size_t> size = input_->file_size()) {
+            first_byte_ = line.size();
+            const std::size_t step = header_.frame_bytes() + std::size("FRAME");
+            frame_count = (*size - first_byte_) / step;
+            frame_count_is_exact = (*size - first_byte_) % step == 0;
         }
     }
 
+    std::optional<Frame> next(const std::stop_token& stop) override {
+        std::optional<Frame> frame = read_frame(stop);
+        while (frame && position <= wanted_)
+            frame = read_frame(stop);
+        return frame;
+    }
+
+    void seek(std::size_t number) override {
+        wanted_ = number;
+        if (number < position) {
+            input_->rewind_to(first_byte_);
+            position = 0;
+        }
+    }
+
+private:
+    /// Gives as much of a frame as the colour needs.
+    using Samples = std::function<std::shared_ptr<char>()>;
+
+    std::optional<Frame> read_frame(const std::stop_token& stop) {
+        const std::string name = concat("frame ", position, " of ", input_->name());
+        const std::string line = input_->read_line(stop);
+        if (line.empty() || stop.stop_requested())
+            return std::nullopt;
+        if (!line.starts_with("FRAME") || !line.ends_with('\n'))
+            fail_file(name, "it is damaged or truncated: its first line is not FRAME");
+        const Samples samples = input_->file_size() ? leave_in_file(name) : take_from_pipe(stop);
+        if (stop.stop_requested())
+            return std::nullopt;
+        if (!samples)
+            fail_file(name, "it is truncated");
+        const auto load = [samples, planes = needed_] {
+            const std::shared_ptr<char> memory = samples();
+            return LoadedFrame{planes.view(memory.get()), memory};
+        };
+        return Frame{name, [samples, planes = needed_] { return planes.decode(samples().get()); }, load,
+                     even_time(position++), even_time(1)};
+    }
+
     /// Both are empty if the frame is not all there.
-    Planes leave_in_file(const std::string& name) const {
-        const auto whole = static_cast<off_t>(header_.frame_bytes());
-        const off_t end = lseek(input_->get(), whole, SEEK_CUR);
-        if (end < 0 || static_cast<std::size_t>(end) > file_bytes_)
+    Samples leave_in_file(const std::string& name) const {
+        const std::optional<std::size_t> offset = input_->skip(header_.frame_bytes());
+        if (!offset)
             return {};
-        return [=, input = input_, allocator = allocator, bytes = header_.bytes_needed(colour_)] {
-            std::shared_ptr<char> planes = frame_memory(allocator, bytes);
-            if (pread(input->get(), planes.get(), bytes, end - whole) != static_cast<ssize_t>(bytes))
+        return [name, at = *offset, input = input_, allocator = allocator, bytes = needed_.bytes()] {
+            std::shared_ptr<char> samples = frame_memory(allocator, bytes);
+            if (!input->read_at(at, {samples.get(), bytes}))
                 fail_file(name, "it cannot be read in full");
-            return planes;
+            return samples;
         };
     }
 
-    Planes take_from_pipe(const std::stop_token& stop) const {
+    Samples take_from_pipe(const std::stop_token& stop) const {
         const std::size_t bytes = header_.frame_bytes();
-        const std::shared_ptr<char> planes = frame_memory(allocator, bytes);
-        if (read_bytes(planes.get(), bytes, stop) < bytes)
+        const std::shared_ptr<char> samples = frame_memory(allocator, bytes);
+        if (input_->read({samples.get(), bytes}, stop) < bytes)
             return {};
-        return [planes] { return std::shared_ptr(planes); };
+        return [samples] { return std::shared_ptr(samples); };
     }
 
-    void note_damage() {
-        if (ffmpeg_ && damage.empty() && !ffmpeg_->complaint().empty())
-            damage =
-                concat(name_, " is damaged at or soon after frame ", position, ": ", ffmpeg_->complaint());
-    }
-
-    void check_ffmpeg(const std::string& name) {
-        if (ffmpeg_ && !ffmpeg_->finish())
-            fail_file(name, "ffmpeg cannot read it: ", ffmpeg_->failure());
-        note_damage();
-    }
-
-    /// ffmpeg reports success for a truncated file. The count alone, being an estimate, proves nothing.
-    void check_length() const {
-        if (ffmpeg_ && !damage.empty() && position < frame_count.value_or(0))
-            fail_file(name_, "it is truncated or damaged: ",
-                      position == 0 ? "no frame was read" : concat("the last frame read is ", position - 1),
-                      ", of about ", frame_count.value_or(0), " frames: ", ffmpeg_->complaint());
-    }
-
-    std::string name_;
-    ClipReader::Colour colour_;
-    std::optional<Process> ffmpeg_;
-    std::shared_ptr<Descriptor> input_;
-    /// Only of a regular file.
-    std::optional<std::size_t> file_bytes_;
+    std::shared_ptr<ByteStream> input_;
     Y4mHeader header_;
+    Planes needed_;
+    std::size_t first_byte_ = 0;
+    std::size_t wanted_ = 0;
 };
 
-std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour colour) {
+std::unique_ptr<Source> open_video(const fs::path& path, ClipReader::Colour colour,
+                                   ClipReader::Rotation rotation) {
+    auto input = std::make_shared<ByteStream>(path);
+    const std::string_view head = input->peek(y4m_signature.size());
+    if (head.empty())
+        fail_file(input->name(), "there are no frames in it");
+    std::unique_ptr<Source> video = y4m_signature.starts_with(head)
+                                        ? std::make_unique<Y4mVideo>(std::move(input), colour)
+                                        : open_with_ffmpeg(path, std::move(input), colour, rotation);
+    video->files = {path == "-" ? "/dev/stdin" : path};
+    return video;
+}
+
+std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour colour,
+                                    ClipReader::Rotation rotation) {
     std::error_code error;
     const fs::file_status status = fs::status(source, error);
     if (source == "-" || fs::is_fifo(status))
-        return std::make_unique<Y4mStream>(source, false, colour);
+        return open_video(source, colour, rotation);
     if (fs::is_directory(status))
         return std::make_unique<PictureFiles>(files_in(source));
     if (!fs::exists(status) && numbered(source, 0))
         return std::make_unique<PictureFiles>(files_of_pattern(source));
     if (error)
         cannot("read", source, error.value());
-    const std::string head = head_of(source);
-    if (!format_name(head).empty() && format_name(head) != "GIF" && !is_motion_jpeg(source))
+    if (const std::string_view kind = format_name(head_of(source));
+        !kind.empty() && kind != "GIF" && !is_motion_jpeg(source))
         return std::make_unique<PictureFiles>(std::vector{source});
-    return std::make_unique<Y4mStream>(source, !head.empty() && !head.starts_with(y4m_signature), colour);
+    return open_video(source, colour, rotation);
 }
 
 } // namespace
 
-struct ClipReader::State {
-    std::unique_ptr<Source> source;
-};
+std::shared_ptr<char> frame_memory(const ClipReader::Allocator& allocator, std::size_t bytes) {
+    if (allocator)
+        return std::reinterpret_pointer_cast<char>(allocator(bytes));
+    return {static_cast<char*>(operator new(bytes)), [](char* memory) { operator delete(memory); }};
+}
 
-ClipReader::ClipReader(const fs::path& source, Colour colour)
-    : state_(std::make_unique<State>(State{open_source(source, colour)})) {}
+void refuse_interlaced(const std::string& name) {
+    fail_file(name,
+              "it is interlaced, so each frame mixes two moments; deinterlace it first, as with ffmpeg's "
+              "-vf bwdif, or with -vf setfield=prog if only its label is wrong");
+}
+
+ClipReader::ClipReader(const fs::path& source, Colour colour, Rotation rotation)
+    : state_(std::make_unique<State>(State{open_source(source, colour, rotation)})) {}
 ClipReader::ClipReader(ClipReader&&) noexcept = default;
 ClipReader& ClipReader::operator=(ClipReader&&) noexcept = default;
 ClipReader::~ClipReader() = default;
@@ -275,6 +203,10 @@ void ClipReader::set_allocator(Allocator allocator) {
 
 std::optional<Frame> ClipReader::next(const std::stop_token& stop) {
     return state().source->next(stop);
+}
+
+void ClipReader::seek(std::size_t number) {
+    state().source->seek(number);
 }
 
 std::string ClipReader::damage() const {

@@ -2,8 +2,8 @@
 #include <parallax/engine.hpp>
 
 #include "core/samples.hpp"
-#include "io/clip/ffmpeg.hpp"
-#include "io/clip/process.hpp"
+#include "io/clip/names.hpp"
+#include "io/clip/sink.hpp"
 #include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
 
@@ -23,7 +23,47 @@ void open_output(std::optional<OutputFile>& file, const std::filesystem::path& p
         fail_file("standard output", "is a terminal; pipe it to a program or a file");
     else
         file.emplace("standard output", Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)));
+    widen_pipe(file->descriptor());
 }
+
+class Y4mSink : public Sink {
+public:
+    Y4mSink(OutputFile& file, VideoFormat format) : file_(file), format_(std::move(format)) {}
+
+    void accompany(const Soundtrack& soundtrack) override {
+        for (const std::string& stream : soundtrack.streams)
+            losses.push_back(stream + " is left out, as YUV4MPEG holds only pictures");
+    }
+
+    bool holds_times() const override { return false; }
+
+    YuvFormat start(Size size) override {
+        constexpr std::array depths{8, 9, 10, 12, 14, 16};
+        constexpr int first_hdr_transfer = 16;
+        if (format_.transfer >= first_hdr_transfer)
+            losses.emplace_back("the HDR colour tags are left out, as YUV4MPEG has no place for them");
+        // YUV4MPEG cannot name its matrix, and readers then assume BT.601.
+        const YuvFormat yuv{.matrix = YuvFormat::Matrix::bt601,
+                            .full_range = format_.full_range,
+                            .bits = *std::ranges::lower_bound(depths, format_.bits),
+                            .subsampling = subsampling_of(format_)};
+        header_ = encode_y4m_header({size, yuv}, format_);
+        return yuv;
+    }
+
+    void write(std::string_view planes, double) override {
+        file_.write(std::exchange(header_, {}) + "FRAME\n");
+        file_.write(planes);
+    }
+
+    void finish() override {}
+
+private:
+    OutputFile& file_;
+    VideoFormat format_;
+    /// Until it is written.
+    std::string header_;
+};
 
 } // namespace
 
@@ -42,78 +82,126 @@ void write_array(const std::filesystem::path& path, const ResultArray& array) {
 
 struct VideoWriter::State {
     std::filesystem::path path;
-    VideoFormat format;
+    Ratio frame_rate;
     std::optional<OutputFile> file;
-    std::optional<Process> ffmpeg;
+    std::unique_ptr<Sink> sink;
     /// Known from the first frame on.
-    std::optional<Y4mHeader> header;
+    std::optional<Planes> planes;
+    std::size_t written = 0;
+    double first_time = 0;
+    double last_time = 0;
+    bool has_lost_times = false;
 
-    void start(Size size) {
-        if (!container_of(path).empty()) {
-            // Players want 4:2:0, which the encoders take only at even sizes.
-            format.full_chroma = size.width % 2 != 0 || size.height % 2 != 0;
-            ffmpeg.emplace(encoder_command(path, format), file->descriptor());
-        } else {
-            // YUV4MPEG cannot name its matrix, and readers then assume this one.
-            format.matrix = VideoFormat::Matrix::bt601;
-        }
-        header = make_y4m_header(size, format);
-        send(encode_y4m_header(*header));
-    }
+    double period() const { return static_cast<double>(frame_rate.denominator) / frame_rate.numerator; }
+    /// Of the next frame.
+    double even_time() const { return first_time + static_cast<double>(written) * period(); }
 
-    void send(std::string_view bytes) {
-        if (!ffmpeg)
-            file->write(bytes);
-        else if (!ffmpeg->send(bytes))
-            finish_ffmpeg(false);
-    }
-
-    void finish_ffmpeg(bool took_everything) {
-        // Some versions complain of a full disk and yet report success.
-        if (!ffmpeg->finish() || !took_everything || !ffmpeg->complaint().empty())
-            fail_file(path, "ffmpeg cannot write it: ", ffmpeg->failure());
+    void write(std::string_view samples, double time) {
+        require_range("a frame's time", time, 0.0, 1e12);
+        if (written == 0)
+            first_time = time;
+        else if (time <= last_time)
+            refuse("the times of a video's frames must rise, and ", time, " follows ", last_time);
+        has_lost_times |= !sink->holds_times() && std::abs(time - even_time()) > period() / 2;
+        sink->write(samples, sink->holds_times() ? time : even_time());
+        last_time = time;
+        ++written;
     }
 };
 
-VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format)
+VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format,
+                         const VideoEncoding& encoding)
     : state_(std::make_unique<State>()) {
     if (!is_video_name(path))
         fail_file(path, "the extension for a video must be .mp4, .mkv, .mov, .avi, .webm or .y4m");
     for (const Ratio ratio : {format.frame_rate, format.pixel_aspect})
         if (ratio.numerator < 1 || ratio.denominator < 1)
             refuse("a video's frame rate and pixel aspect must be above 0");
-    if (!container_of(path).empty())
-        require_ffmpeg(path);
+    require_range("a video's bits", format.bits, 8, 16);
+    require_range("a video's quality", encoding.quality.value_or(1), 1, 100);
+    const bool is_y4m = container_of(path).empty();
+    if (is_y4m && (!encoding.codec.empty() || encoding.quality))
+        fail_file(path, "YUV4MPEG is not compressed, so it takes no codec or quality");
     state_->path = path;
-    state_->format = format;
+    state_->frame_rate = format.frame_rate;
     open_output(state_->file, path);
+    OutputFile& file = state_->file.value();
+    state_->sink =
+        is_y4m ? std::make_unique<Y4mSink>(file, format) : encode_with_ffmpeg(path, file, format, encoding);
 }
 
 VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
 VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
 VideoWriter::~VideoWriter() = default;
 
-void VideoWriter::write(const Image& frame) {
+VideoWriter::State& VideoWriter::state() const {
     if (!state_)
         refuse("this VideoWriter has finished, or been moved from");
+    return *state_;
+}
+
+bool VideoWriter::holds_rotation(const std::filesystem::path& path) {
+    return container_of(path) == "mp4" || container_of(path) == "mov";
+}
+
+void VideoWriter::accompany(const ClipReader& clip, Sound sound) {
+    State& self = state();
+    if (self.written > 0)
+        refuse("a video's sound must be named before its first frame");
+    const Source& source = *clip.state().source;
+    std::ranges::copy(source.left_out, std::back_inserter(self.sink->losses));
+    Soundtrack soundtrack = source.soundtrack;
+    soundtrack.ends_with_pictures = sound == Sound::copied_in_part;
+    const bool keeps_duration = sound != Sound::left_out;
+    if (keeps_duration && !soundtrack.file.empty())
+        return self.sink->accompany(soundtrack);
+    for (const std::string& stream : soundtrack.streams)
+        self.sink->losses.push_back(
+            concat(stream, " is left out, as ",
+                   keeps_duration ? "it cannot be copied from a pipe" : "the duration changes"));
+}
+
+YuvFormat VideoWriter::planes_for(Size size) {
+    State& self = state();
+    if (!self.planes)
+        self.planes = {checked_size(size.width, size.height), self.sink->start(size)};
+    if (size != self.planes->size)
+        fail_file(self.path, "a frame of ", size, " cannot follow those of ", self.planes->size);
+    return self.planes->yuv;
+}
+
+void VideoWriter::write(const Image& frame) {
+    write_at(state().even_time(), frame);
+}
+
+void VideoWriter::write_at(double time, const Image& frame) {
+    State& self = state();
     require_picture(frame, "a video's frame");
     if (frame.type() == SampleType::f32)
         refuse("a video's frame must have 8 or 16 bits");
-    if (!state_->header)
-        state_->start(frame.size());
-    if (frame.size() != state_->header->size)
-        fail_file(state_->path, "a frame of ", frame.size(), " cannot follow those of ",
-                  state_->header->size);
-    state_->send(encode_y4m_frame(*state_->header, frame));
+    self.write(Planes{frame.size(), planes_for(frame.size())}.encode(frame), time);
+}
+
+void VideoWriter::write_planes_at(double time, std::span<const std::byte> planes) {
+    State& self = state();
+    if (!self.planes || planes.size() != self.planes->bytes())
+        refuse("a video's planes must be as planes_for has them");
+    self.write({reinterpret_cast<const char*>(planes.data()), planes.size()}, time);
+}
+
+std::vector<std::string> VideoWriter::losses() const {
+    std::vector<std::string> losses = state().sink->losses;
+    if (state().has_lost_times)
+        losses.emplace_back("the frames' uneven times are lost, as this format spaces them evenly");
+    return losses;
 }
 
 void VideoWriter::finish() {
     const std::unique_ptr<State> state = std::move(state_);
-    if (!state || !state->header)
+    if (!state || state->written == 0)
         refuse("a video can be finished only once, and only if it has a frame");
-    if (state->ffmpeg)
-        state->finish_ffmpeg(true);
-    state->file->commit();
+    state->sink->finish();
+    state->file.value().commit();
 }
 
 } // namespace parallax::io

@@ -1,0 +1,57 @@
+// What a ClipReader reads from: picture files, YUV4MPEG, or a video that FFmpeg decodes.
+#pragma once
+
+#include "io/clip/byte_stream.hpp"
+
+#include <parallax/clip.hpp>
+
+namespace parallax::io {
+
+/// The streams beside a video's pictures.
+struct Soundtrack {
+    /// Empty for a pipe, which cannot be read a second time.
+    std::filesystem::path file;
+    /// For messages, as in "the sound (stream 1, aac)".
+    std::vector<std::string> streams;
+    /// The time of frame 0 on the file's clock, in seconds.
+    double first_frame = 0;
+    /// For a part of the clip. Otherwise the sound may outlast the pictures.
+    bool ends_with_pictures = false;
+};
+
+class Source {
+public:
+    virtual ~Source() = default;
+    virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
+    virtual void seek(std::size_t number) = 0;
+
+    /// At the format's rate.
+    double even_time(std::size_t number) const {
+        return static_cast<double>(number) * format.frame_rate.denominator / format.frame_rate.numerator;
+    }
+
+    VideoFormat format;
+    std::optional<std::size_t> frame_count;
+    bool frame_count_is_exact = false;
+    std::vector<std::filesystem::path> files;
+    Soundtrack soundtrack;
+    /// What no video made from the frames will have, a sentence each.
+    std::vector<std::string> left_out;
+    std::string damage;
+    std::size_t position = 0;
+    ClipReader::Allocator allocator;
+};
+
+struct ClipReader::State {
+    std::unique_ptr<Source> source;
+};
+
+/// By default not initialised, so that it takes up memory only as bytes arrive.
+std::shared_ptr<char> frame_memory(const ClipReader::Allocator& allocator, std::size_t bytes);
+
+[[noreturn]] void refuse_interlaced(const std::string& name);
+
+std::unique_ptr<Source> open_with_ffmpeg(const std::filesystem::path& path, std::shared_ptr<ByteStream> input,
+                                         ClipReader::Colour colour, ClipReader::Rotation rotation);
+
+} // namespace parallax::io

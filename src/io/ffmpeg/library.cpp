@@ -1,0 +1,169 @@
+#include "io/ffmpeg/library.hpp"
+
+#include "os/system.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <mutex>
+#include <set>
+#include <span>
+#include <vector>
+
+namespace parallax::io::ffmpeg {
+namespace {
+
+// Only the major versions that this was compiled for have the same structures.
+constexpr std::array library_names{"libavutil.so." AV_STRINGIFY(LIBAVUTIL_VERSION_MAJOR),
+                                   "libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR),
+                                   "libavcodec.so." AV_STRINGIFY(LIBAVCODEC_VERSION_MAJOR),
+                                   "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)};
+
+/// Returns what is missing; empty if nothing is.
+std::string load_functions() {
+    std::vector<void*> libraries;
+    for (const char* name : library_names) {
+        // The loader does not search a prefix such as conda's.
+        const std::filesystem::path as_built = std::filesystem::path(PARALLAX_FFMPEG_FOLDER) / name;
+        std::error_code error;
+        if (!libraries.emplace_back(os::load_library(exists(as_built, error) ? as_built.c_str() : name)))
+            return dlerror();
+    }
+    std::string missing;
+    const auto find = [&](const char* name) -> void* {
+        for (void* library : libraries)
+            if (void* const function = os::find_symbol(library, name))
+                return function;
+        missing = concat(name, " is not in them");
+        return nullptr;
+    };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a variable's name.
+#define PARALLAX_FIND(name) name = reinterpret_cast<decltype(name)>(find(#name));
+    PARALLAX_FFMPEG_FUNCTIONS(PARALLAX_FIND)
+#undef PARALLAX_FIND
+    if (missing.empty())
+        av_log_set_callback(Log::receive);
+    return missing;
+}
+
+/// Guards the set, and every log's texts.
+std::mutex log_mutex;
+std::set<void*> live_logs;
+thread_local Log* thread_log = nullptr;
+
+} // namespace
+
+void load_libraries(const std::string& video) {
+    static const std::string missing = load_functions();
+    if (!missing.empty())
+        fail_file(video, "this needs FFmpeg's libraries (", missing, "); install libavformat",
+                  LIBAVFORMAT_VERSION_MAJOR, " and libswscale", LIBSWSCALE_VERSION_MAJOR,
+                  ", or use .y4m or numbered pictures");
+}
+
+Owned<AVIOContext> custom_bytes(void* owner, int (*read)(void*, std::uint8_t*, int),
+                                int (*write)(void*, WrittenBytes, int),
+                                std::int64_t (*seek)(void*, std::int64_t, int)) {
+    constexpr int buffer_bytes = 1 << 18;
+    auto* const buffer = static_cast<std::uint8_t*>(allocated(av_malloc(buffer_bytes)));
+    return own(avio_alloc_context(buffer, buffer_bytes, write != nullptr, owner, read, write, seek));
+}
+
+Log::Scope::Scope(Log& log) : outer_(std::exchange(thread_log, &log)) {}
+
+Log::Scope::~Scope() {
+    thread_log = outer_;
+}
+
+Log::Log() {
+    const std::lock_guard lock(log_mutex);
+    live_logs.insert(this);
+}
+
+Log::~Log() {
+    const std::lock_guard lock(log_mutex);
+    live_logs.erase(this);
+}
+
+std::string Log::complaint() const {
+    const std::lock_guard lock(log_mutex);
+    return complaint_;
+}
+
+std::string Log::container_complaint() const {
+    const std::lock_guard lock(log_mutex);
+    return container_complaint_;
+}
+
+void Log::clear() {
+    const std::lock_guard lock(log_mutex);
+    complaint_.clear();
+    container_complaint_.clear();
+}
+
+bool Log::take_concealment() {
+    const std::lock_guard lock(log_mutex);
+    return std::exchange(has_concealed_, false);
+}
+
+std::string Log::explain(int code) const {
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> meaning{};
+    av_strerror(code, meaning.data(), meaning.size());
+    const std::string logged = complaint();
+    return logged.empty() ? meaning.data() : logged;
+}
+
+void Log::receive(void* source, int level, const char* format, std::va_list values) {
+    const AVClass* const kind = source ? *static_cast<const AVClass* const*>(source) : nullptr;
+    const std::string_view kind_name = kind ? kind->class_name : "";
+    const std::lock_guard lock(log_mutex);
+    Log* log = thread_log;
+    if (kind_name == "AVCodecContext")
+        if (void* const owner = static_cast<AVCodecContext*>(source)->opaque; live_logs.contains(owner))
+            log = static_cast<Log*>(owner);
+    if (!log)
+        return av_log_default_callback(source, level, format, values);
+    // The first is of MPEG's codecs, and the second of FFV1.
+    log->has_concealed_ |= std::string_view(format).starts_with("concealing") ||
+                           std::string_view(format).find("CRC mismatch") != std::string_view::npos;
+    if (level > AV_LOG_ERROR)
+        return;
+    std::array<char, 256> text{};
+    std::vsnprintf(text.data(), text.size(), format, values);
+    std::string line = text.data();
+    // It may quote the file.
+    std::ranges::replace_if(
+        line, [](unsigned char letter) { return letter < ' '; }, ' ');
+    line.erase(line.find_last_not_of(" .") + 1);
+    if (log->complaint_.empty())
+        log->complaint_ = line;
+    if (log->container_complaint_.empty() && kind_name == "AVFormatContext")
+        log->container_complaint_ = line;
+}
+
+std::string side_data(const AVStream& stream, AVPacketSideDataType type) {
+#if PARALLAX_FFMPEG_6_1
+    const std::span all(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data);
+#else
+    const std::span all(stream.side_data, stream.nb_side_data);
+#endif
+    const auto found = std::ranges::find(all, type, &AVPacketSideData::type);
+    return found == all.end() ? "" : std::string(found->data, found->data + found->size);
+}
+
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::string_view bytes) {
+    if (bytes.empty())
+        return;
+#if PARALLAX_FFMPEG_6_1
+    AVCodecParameters& parameters = *stream.codecpar;
+    std::uint8_t* const target =
+        allocated(av_packet_side_data_new(&parameters.coded_side_data, &parameters.nb_coded_side_data, type,
+                                          bytes.size(), 0))
+            ->data;
+#else
+    std::uint8_t* const target = allocated(av_stream_new_side_data(&stream, type, bytes.size()));
+#endif
+    std::ranges::copy(bytes, target);
+}
+
+} // namespace parallax::io::ffmpeg
