@@ -119,7 +119,8 @@ public:
     const VideoFormat& format() const;
     /// A pipe has none.
     std::optional<std::size_t> frame_count() const;
-    /// True for pictures and a plain YUV4MPEG file. Another video's count is an estimate.
+    /// True for pictures and a plain YUV4MPEG file. Another video's count is an estimate until its end has
+    /// been read.
     bool frame_count_is_exact() const;
     /// The files that it reads.
     const std::vector<std::filesystem::path>& files() const;

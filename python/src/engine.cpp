@@ -253,7 +253,7 @@ void bind_streams(nb::module_& core) {
         .def("finish", [](Retimer& self) { self.finish(); })
         .def("next", [](Retimer& self) -> nb::object {
             const std::optional<Retimer::Picture> picture = self.next();
-            return picture ? nb::make_tuple(picture->frame, picture->share) : nb::none();
+            return picture ? nb::object(nb::make_tuple(picture->frame, picture->share)) : nb::none();
         });
 }
 

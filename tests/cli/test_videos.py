@@ -123,8 +123,8 @@ class ReadingTest(VideoTest):
         self.assertEqual(files_in("again"), files_in("open.mp4-part"))
 
     def test_no_result_comes_from_a_truncated_frame(self):
-        ffmpeg("-i clip.y4m -c:v ffv1 a.mkv -vf loop=1:4 -c:v h264 -pix_fmt yuv420p -qp 4",
-               "-x264-params b-adapt=0:bframes=3:scenecut=0 a.ts")
+        ffmpeg("-i clip.y4m -c:v ffv1 a.mkv -vf loop=1:4,setpts=N/FRAME_RATE/TB",
+               "-c:v h264 -pix_fmt yuv420p -qp 4 -x264-params b-adapt=0:bframes=3:scenecut=0 a.ts")
         for name, lost_bytes in (("a.mkv", (400,)), ("a.ts", (100, 188, 376))):
             self.flow(name, f"{name}-whole")
             whole = Path(name).read_bytes()

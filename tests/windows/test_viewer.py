@@ -144,6 +144,20 @@ class ViewerTest(DesktopTest):
         self.see("played", lambda shot: ERROR_TEXT in shot.colours(*OUTCOME))
         self.assertIn("clip/9.png clip/10.png", self.command())
 
+    def test_a_video_and_the_frame_between(self):
+        frames = (bytes(level(x - shift, y) for y in range(ROWS) for x in range(COLUMNS))
+                  for shift in (0, 4, 10))
+        header = f"YUV4MPEG2 W{COLUMNS} H{ROWS} Cmono\n".encode()
+        Path("clip.y4m").write_bytes(b"FRAME\n".join([header, *frames]))
+        self.open("flow", "clip.y4m", "--preset", "fast", "-o", "saved.flo")
+        self.do("key 7")
+        self.see("between", shows_scene(2, 8))
+        self.do("key Right")
+        self.see("between-the-next", shows_scene(7, 8))
+        self.do("key s")
+        self.succeeds("sh", "-c", self.read_line(self.viewer))
+        self.assertTrue(Path("saved-000001.flo").read_bytes() == Path("saved.flo").read_bytes())
+
     def test_stereo(self):
         write_scene("left.png", 5)
         write_scene("right.png", 0)

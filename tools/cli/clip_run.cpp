@@ -131,8 +131,8 @@ ClipRun::ClipRun(const Job& job, const ClipPlan& plan, ClipInput input)
     : job_(job), plan_(plan), input_(std::move(input)),
       output_(job, plan.skip_existing, input_.files(),
               plan.video_format.value_or(input_.first_clip().format())),
-      frames_(input_.reads_pictures() ? worker_count() : 2), expected_(job.device.frames_in_flight),
-      savings_(writes_only_arrays(job) ? 1 : worker_count()) {
+      frame_count_(input_.first_clip().frame_count()), frames_(input_.reads_pictures() ? worker_count() : 2),
+      expected_(job.device.frames_in_flight), savings_(writes_only_arrays(job) ? 1 : worker_count()) {
     recycle_frame_memory();
     // Refuses now, and not half way through, an output that would overwrite a later frame.
     const std::size_t end = std::min(plan.end_step, input_.files().size());
@@ -270,7 +270,7 @@ void ClipRun::collect_results(const std::function<Results()>& collect) {
 }
 
 std::pair<std::size_t, std::optional<std::size_t>> ClipRun::span_of_results(const Expected& first) const {
-    const std::size_t frames = input_.first_clip().frame_count().value_or(ClipPlan::no_end + 1);
+    const std::size_t frames = frame_count_.value_or(ClipPlan::no_end + 1);
     const std::size_t end =
         std::min(plan_.end_step, plan_.needs == Needs::one_frame || frames == 0 ? frames : frames - 1);
     const std::size_t start = plan_.knows_results() ? plan_.results_of(plan_.first_step).first : first.number;

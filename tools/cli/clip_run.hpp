@@ -130,6 +130,8 @@ private:
     ClipPlan plan_;
     ClipInput input_;
     ClipOutput output_;
+    /// As it was estimated before the reading began.
+    std::optional<std::size_t> frame_count_;
     Stopwatch reading_, decoding_, computing_, saving_, encoding_;
     std::size_t frames_read_ = 0;
     /// Of the frames whose steps may still have results to come.

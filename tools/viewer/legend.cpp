@@ -67,9 +67,9 @@ Legend::Legend(Device& device)
 void Legend::show(const Study& study) const {
     switch (study.layer) {
     case Layer::first:
-        return ImGui::TextWrapped("%s", study.result().pair->files.first.c_str());
+        return ImGui::TextWrapped("%s", study.result().pair->stored[0].name.c_str());
     case Layer::second:
-        return ImGui::TextWrapped("%s", study.result().pair->files.second.c_str());
+        return ImGui::TextWrapped("%s", study.result().pair->stored[1].name.c_str());
     case Layer::result:
         if (!study.is_flow())
             return show_bar(turbo_, in_pixels(study.colours.low), in_pixels(study.colours.high),
@@ -82,6 +82,9 @@ void Legend::show(const Study& study) const {
         return ImGui::TextWrapped(
             "The second image moved back by the result. Where that is right, it looks like "
             "the first. Black has no source.");
+    case Layer::between:
+        return ImGui::TextWrapped(
+            "The frame between the two, as 'parallax interpolate' makes it from this pair.");
     case Layer::error:
         return show_bar(
             errors_, "1/32", "32",

@@ -32,10 +32,9 @@ std::vector<std::string> calibration_words(const Arguments& arguments) {
 }
 
 template <class Options>
-void view(const Arguments& arguments, const PairList& pairs, const std::optional<RigChoice>& rig = {}) {
-    Viewer({.pairs = pairs,
+void view(const Arguments& arguments, PairList pairs, const std::optional<RigChoice>& rig = {}) {
+    Viewer({.pairs = std::move(pairs),
             .options = chosen_options<Options>(arguments),
-            .truth_scale = chosen_scale(arguments, "--truth-scale"),
             .core_only = arguments.has("--core-only"),
             .output = arguments.text("--output"),
             .options_file = arguments.text("--save-options"),
@@ -46,22 +45,23 @@ void view(const Arguments& arguments, const PairList& pairs, const std::optional
 
 Command view_flow_command() {
     const FlagGroup files{
-        "Files", {{"A", "", "The first frame, or a folder of frames", true}, {"B", "", "The second frame"}}};
+        "Files",
+        {{"A", "", "The first frame, a folder of frames, or a video", true}, {"B", "", "The second frame"}}};
     return {"flow",
             "Explore optical flow",
             FlagGroups{files, viewer_flags()} + option_flags<FlowOptions>(),
-            {"parallax-view flow a.png b.png --truth flow.flo", "parallax-view flow frames/ --preset fast"},
+            {"parallax-view flow a.png b.png --truth flow.flo", "parallax-view flow clip.mp4 --preset fast"},
             [](const Arguments& arguments) {
-                view<FlowOptions>(arguments, flow_pairs(arguments.text("A"), arguments.text("B"),
-                                                        arguments.text("--truth")));
+                view<FlowOptions>(arguments, PairList::for_flow(arguments.text("A"), arguments.text("B"),
+                                                                arguments.text("--truth")));
             }};
 }
 
 Command view_stereo_command() {
     const FlagGroup files{
         "Files",
-        {{"L", "", "The left image, or a folder of them", true},
-         {"R", "", "The right image, or a folder of as many", true},
+        {{"L", "", "The left image, a folder of them, or a video", true},
+         {"R", "", "The right image, folder or video", true},
          {"--truth-scale", "X", "Steps per pixel of disparity in the truth [256; none at 8 bits]"}}};
     return {"stereo",
             "Explore stereo disparity",
@@ -72,10 +72,11 @@ Command view_stereo_command() {
                 if (!arguments.has("--truth"))
                     arguments.forbid({"--truth-scale"}, "--truth");
                 const RigChoice rig(arguments);
-                view<StereoOptions>(
-                    arguments,
-                    stereo_pairs(arguments.text("L"), arguments.text("R"), arguments.text("--truth")),
-                    rig.is_calibrated() ? std::optional(rig) : std::nullopt);
+                view<StereoOptions>(arguments,
+                                    PairList::for_stereo(arguments.text("L"), arguments.text("R"),
+                                                         arguments.text("--truth"),
+                                                         chosen_scale(arguments, "--truth-scale")),
+                                    rig.is_calibrated() ? std::optional(rig) : std::nullopt);
             }};
 }
 

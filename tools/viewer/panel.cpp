@@ -93,9 +93,9 @@ void show_controls(Study& study) {
 void show_layers(Study& study) {
     for (std::size_t i = 0; i < layer_names.size(); ++i) {
         const auto layer = static_cast<Layer>(i);
-        if (i % 3 != 0)
-            ImGui::SameLine(static_cast<float>(i % 3) * 125);
-        ImGui::BeginDisabled(layer == Layer::error && !study.result().scores);
+        if (i % 4 != 0)
+            ImGui::SameLine(static_cast<float>(i % 4) * 92);
+        ImGui::BeginDisabled(!study.offers(layer));
         if (ImGui::RadioButton((std::to_string(i + 1) + ' ' + layer_names.at(i)).c_str(),
                                study.layer == layer))
             study.layer = layer;
@@ -147,7 +147,10 @@ void show_tree(const Timing& node, double total, int depth) {
 void show_settings(Study& study) {
     ImGui::PushItemWidth(widget_width);
     show_layers(study);
-    show_colours(study);
+    if (study.layer == Layer::between)
+        ImGui::SliderFloat("time", &study.between_time, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp);
+    else
+        show_colours(study);
     if (study.pair_count() > 1)
         show_sequence(study);
     show_controls(study);

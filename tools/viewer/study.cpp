@@ -28,6 +28,14 @@ std::string unused_name(std::string_view stem, std::string_view extension) {
     return join(stem, '-', number, extension);
 }
 
+/// With a frame's number before the extension, since the command line numbers every result of a clip.
+std::string as_pattern(const std::filesystem::path& file) {
+    std::string pattern;
+    for (const char letter : (file.parent_path() / file.stem()).string())
+        pattern.append(letter == '%' ? 2 : 1, letter);
+    return pattern + "-%06d" + file.extension().string();
+}
+
 } // namespace
 
 Study::Study(ViewerJob job)
@@ -36,6 +44,10 @@ Study::Study(ViewerJob job)
     output = job_.output.empty() ? suggested_output_ : job_.output;
     compute();
     colours = result_->fitted_range();
+}
+
+bool Study::offers(Layer wanted) const {
+    return wanted == Layer::error ? result_->scores.has_value() : wanted != Layer::between || is_flow();
 }
 
 void Study::go_to_pair(int index) {
@@ -61,8 +73,8 @@ void Study::cycle(const std::string& key) {
 }
 
 Results Study::estimate(const Pair& pair, TimingDetail detail) {
-    const FrameView first = view_of(pair.stored[0]);
-    const FrameView second = view_of(pair.stored[1]);
+    const FrameView first = pair.stored[0].view;
+    const FrameView second = pair.stored[1].view;
     if (is_flow())
         return engine_.flow({first, second}, std::get<FlowOptions>(job_.options),
                             {.confidence = true, .timing = detail});
@@ -81,12 +93,29 @@ Results Study::estimate(const Pair& pair, TimingDetail detail) {
     return result;
 }
 
+std::shared_ptr<const Pair> Study::load_pair() {
+    std::optional<Pair> pair = job_.pairs.load(wanted_pair_);
+    // A video has turned out shorter than it seemed, and its length is now known.
+    if (!pair && pair_count() > 0)
+        pair = job_.pairs.load(wanted_pair_ = playing ? 0 : pair_count() - 1);
+    if (!pair)
+        refuse("the video has too few frames");
+    return std::make_shared<const Pair>(std::move(*pair));
+}
+
+void Study::interpolate() {
+    const Pair& pair = *result_->pair;
+    rendered_time_ = between_time;
+    between_ = device_.upload(engine_
+                                  .interpolate({pair.stored[0].view, pair.stored[1].view, between_time},
+                                               std::get<FlowOptions>(result_->options),
+                                               {.format = SampleFormat::u8, .full_range = true})
+                                  .picture.image());
+}
+
 void Study::compute() {
     controls_ = controls_of(job_.options);
-    const auto pair =
-        result_ && loaded_pair_ == wanted_pair_
-            ? result_->pair
-            : std::make_shared<const Pair>(job_.pairs.at(wanted_pair_), is_flow() ? 2 : 1, job_.truth_scale);
+    const auto pair = result_ && loaded_pair_ == wanted_pair_ ? result_->pair : load_pair();
     // While playing, a run is as warm as it gets. Otherwise it compiles and allocates, and a second is timed.
     const Results results = estimate(*pair, playing ? TimingDetail::passes : TimingDetail::off);
     result_ = std::make_unique<Result>(device_, pair, job_.options, results,
@@ -94,6 +123,7 @@ void Study::compute() {
     timing_ = results.timing.value_or(timing_);
     timing_is_stale_ = !playing;
     loaded_pair_ = wanted_pair_;
+    rendered_time_.reset();
     fault.clear();
     notice.clear();
 }
@@ -106,6 +136,8 @@ bool Study::update() {
             compute();
         else if (fault.empty() && (std::exchange(timing_is_stale_, false) || live_timing))
             timing_ = estimate(*result_->pair, TimingDetail::passes).timing.value();
+        if (layer == Layer::between && rendered_time_ != between_time)
+            interpolate();
     } catch (const Error& error) {
         fault = error.what();
         playing = false;
@@ -136,14 +168,21 @@ void Study::draw(const Canvas& canvas) {
     case Layer::error:
         painter_.draw_picture(canvas, result_->errors(device_));
         break;
+    case Layer::between:
+        painter_.draw_picture(canvas, between_.view() ? between_ : result_->first);
+        break;
     }
     if (arrows && is_flow())
         painter_.draw_arrows(canvas, result_->values, {.spacing = 32});
 }
 
 std::string Study::command_line() const {
-    const PairFiles& files = result_->pair->files;
-    std::vector<std::string> words{is_flow() ? "flow" : "stereo", files.first, files.second, "-o", output};
+    const Pair& pair = *result_->pair;
+    std::vector<std::string> words{is_flow() ? "flow" : "stereo"};
+    words.insert(words.end(), pair.sources.begin(), pair.sources.end());
+    if (pair.frame)
+        words.insert(words.end(), {"--frames", join(*pair.frame, ':', *pair.frame + 1)});
+    words.insert(words.end(), {"-o", pair.frame ? as_pattern(output) : output});
     std::ranges::copy(flags_of(result_->options), std::back_inserter(words));
     words.insert(words.end(), job_.rig_words.begin(), job_.rig_words.end());
     if (job_.core_only)
@@ -159,9 +198,7 @@ std::string Study::unused_output() const {
 }
 
 void Study::check_output(const Output& file) const {
-    std::vector<File> inputs;
-    for (const PairFiles& files : job_.pairs)
-        inputs.insert(inputs.end(), {{"A", files.first}, {"B", files.second}, {"--truth", files.truth}});
+    std::vector<File> inputs = job_.pairs.files();
     if (job_.rig)
         for (const std::filesystem::path& path : job_.rig->files)
             inputs.push_back({"--calibration", path});

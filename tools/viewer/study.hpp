@@ -10,14 +10,14 @@
 
 namespace parallax::tools {
 
-enum class Layer { first, second, result, confidence, warped, error };
-inline constexpr std::array layer_names{"first", "second", "result", "confidence", "warped", "error"};
+enum class Layer { first, second, result, confidence, warped, error, between };
+inline constexpr std::array layer_names{"first",  "second", "result", "confidence",
+                                        "warped", "error",  "between"};
 
 struct ViewerJob {
     PairList pairs;
     /// Their type says whether it is flow or stereo.
     AnyOptions options;
-    std::optional<float> truth_scale;
     bool core_only = false;
     /// Each is empty for a new name at each save.
     std::string output, options_file;
@@ -38,6 +38,8 @@ public:
     /// The window's, which only draws.
     Device& device() { return device_; }
     const Engine& engine() const { return engine_; }
+
+    bool offers(Layer wanted) const;
 
     int pair_count() const { return static_cast<int>(job_.pairs.size()); }
     int pair_index() const { return wanted_pair_; }
@@ -60,6 +62,8 @@ public:
     void save_options();
 
     Layer layer = Layer::result;
+    /// Of the layer `between`, from 0 at the first frame to 1 at the second.
+    float between_time = 0.5F;
     bool arrows = false;
     bool playing = false;
     /// Keeps running, so that the timing tree moves.
@@ -74,7 +78,9 @@ public:
 private:
     /// An automatic range becomes the one that was found.
     Results estimate(const Pair& pair, TimingDetail detail);
+    std::shared_ptr<const Pair> load_pair();
     void compute();
+    void interpolate();
     void check_output(const Output& file) const;
     std::string unused_output() const;
 
@@ -87,6 +93,9 @@ private:
     std::vector<Control> controls_;
     std::unique_ptr<Result> result_;
     Timing timing_;
+    /// The in-between frame, and the time that it is of. A new result has none.
+    Texture between_;
+    std::optional<float> rendered_time_;
     /// The output as long as the user has named none.
     std::string suggested_output_;
     int wanted_pair_ = 0;

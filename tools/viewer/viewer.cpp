@@ -68,7 +68,7 @@ void Viewer::handle_key(const SDL_KeyboardEvent& press) {
     const SDL_Keycode key = press.keysym.sym;
     if (press.repeat != 0 && key != SDLK_LEFT && key != SDLK_RIGHT)
         return;
-    if (key >= SDLK_1 && key <= (study_.result().scores ? SDLK_6 : SDLK_5))
+    if (key >= SDLK_1 && key <= SDLK_7 && study_.offers(static_cast<Layer>(key - SDLK_1)))
         study_.layer = static_cast<Layer>(key - SDLK_1);
     switch (key) {
     case SDLK_a:

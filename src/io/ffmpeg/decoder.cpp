@@ -35,7 +35,7 @@ public:
             else if (gap <= 0)
                 time = *last_ + period_ / 2;
         }
-        is_after_gap_ = last_ && time - *last_ > 1.5 * period_;
+        last_gap_ = last_ ? (time - *last_) / period_ : 1;
         last_ = time;
         return time;
     }
@@ -46,7 +46,8 @@ public:
         return ticks > 0 ? std::max(unrounded(start + static_cast<double>(ticks) * tick_, 2) - start, tick_)
                          : period_;
     }
-    bool is_after_gap() const { return is_after_gap_; }
+    /// Before the last frame, in frames.
+    double last_gap() const { return last_gap_; }
 
 private:
     /// Matroska counts in milliseconds, which would make 24 frames a second uneven.
@@ -63,7 +64,7 @@ private:
     double grid_ = 1;
     double offset_ = 0;
     std::optional<double> last_;
-    bool is_after_gap_ = false;
+    double last_gap_ = 1;
 };
 
 bool is_key(const AVFrame& frame) {
@@ -93,9 +94,7 @@ public:
         while (Owned<AVFrame> decoded = ahead_ ? std::move(ahead_) : decode(stop)) {
             const double time = clock_.time_of(decoded->best_effort_timestamp);
             const std::string name = concat("frame ", position, " of ", name_);
-            // Frames that are decoded out of order may outlive those that were to be shown before them.
-            if (clock_.is_after_gap() && (may_lack_packets_ || !demuxer_->fault().empty() ||
-                                          (is_draining_ && demuxer_->is_broadcast())))
+            if (follows_lost_frames(*decoded))
                 fail_short();
             if (position++ < wanted_)
                 continue;
@@ -279,7 +278,21 @@ private:
         if (packet && packet->size == 0)
             return 0;
         is_draining_ = !packet;
+        last_dts_ = packet ? packet->dts : last_dts_;
         return avcodec_send_packet(codec_.get(), packet.get());
+    }
+
+    /// Frames that are decoded out of order may outlive those that were to be shown before them.
+    bool follows_lost_frames(const AVFrame& frame) {
+        constexpr double longest_group = 8.5;
+        if (clock_.last_gap() < 1.5)
+            return false;
+        // A broadcast that is cut between two packets shows it only so: an even rate, with a gap at the very
+        // end.
+        const bool is_first_gap = !std::exchange(has_gaps_, true);
+        return may_lack_packets_ || !demuxer_->fault().empty() ||
+               (demuxer_->is_broadcast() && is_first_gap && is_draining_ &&
+                frame.best_effort_timestamp > last_dts_ && clock_.last_gap() < longest_group);
     }
 
     void check(const AVFrame& frame, const std::string& name) {
@@ -301,6 +314,7 @@ private:
         if (!harm_.empty() || has_lost_last_packet_ ||
             (!fault.empty() && position < frame_count.value_or(position + 1)))
             fail_short();
+        frame_count = position;
         if (damage.empty() && !fault.empty())
             damage = concat(name_, " is damaged, though no frame seems to be missing: ", fault);
     }
@@ -331,7 +345,9 @@ private:
     Owned<AVFrame> ahead_;
     /// Frames before this one are passed over.
     std::size_t wanted_ = 0;
+    std::int64_t last_dts_ = 0;
     bool is_draining_ = false;
+    bool has_gaps_ = false;
     bool has_lost_last_packet_ = false;
     bool may_lack_packets_ = false;
     /// Why the frames from here on cannot be trusted; empty if they can.
