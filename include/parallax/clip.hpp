@@ -86,6 +86,8 @@ struct Frame {
 /// `name` with a number in place of its %d or %06d, and % in place of %%. Nothing unless it has just one.
 PARALLAX_API std::optional<std::filesystem::path> numbered(const std::filesystem::path& name,
                                                            std::size_t number);
+/// For the end of a message about a name with a number as in %4d, which is no pattern; else empty.
+PARALLAX_API std::string pattern_hint(const std::filesystem::path& name);
 /// Whether VideoWriter takes the name: .y4m, .mp4, .mkv, .mov, .avi, .webm, or "-" for standard output.
 PARALLAX_API bool is_video_name(const std::filesystem::path& path);
 /// Whether this is plainly several frames and not one picture: "-", a folder, a pattern or a video.
@@ -94,8 +96,16 @@ PARALLAX_API bool is_clip(const std::filesystem::path& source);
 PARALLAX_API std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
                                                          Content content = Content::picture);
 
+/// The videos and the folders of frames at any depth, in natural order.
+PARALLAX_API std::vector<std::filesystem::path> clips_below(const std::filesystem::path& folder);
+
 /// One .npy, straight from the array's memory. "-" is standard output, where arrays follow each other.
 PARALLAX_API void write_array(const std::filesystem::path& path, const ResultArray& array);
+
+/// One component of a flow, 0 for x or 1 for y, as an 8-bit grey .jpg or .png in which 0 is -`bound` and 255
+/// is `bound`. Larger motion is clipped, and unknown motion is 128.
+PARALLAX_API void write_flow_component(const std::filesystem::path& path, const Image& flow, int component,
+                                       float bound);
 
 class PARALLAX_API ClipReader {
 public:
@@ -108,7 +118,8 @@ public:
     enum class Rotation { upright, as_stored };
     using Allocator = std::function<std::shared_ptr<std::byte>(std::size_t bytes)>;
 
-    /// A folder's pictures in natural order, the files of a numbered pattern, or a video in a file, a pipe or
+    /// A folder's pictures in natural order, the files of a numbered pattern, a TIFF's pages, or a video in a
+    /// file, a pipe or
     /// ("-") standard input. A playlist may name only local files.
     explicit ClipReader(const std::filesystem::path& source, Colour colour = Colour::as_stored,
                         Rotation rotation = Rotation::upright);
@@ -124,6 +135,8 @@ public:
     bool frame_count_is_exact() const;
     /// The files that it reads.
     const std::vector<std::filesystem::path>& files() const;
+    /// A sentence if their names, such as 1.2 and 1.10, could be put in another order; else empty.
+    std::string doubt() const;
 
     /// Where the planes of a video's further frames are read to, such as Engine::borrow. It is called by
     /// `next` and by Frame::load.
@@ -188,6 +201,23 @@ public:
 private:
     struct State;
     State& state() const;
+    std::unique_ptr<State> state_;
+};
+
+/// A TIFF with a page for each picture, of any samples. The file appears when it is finished, or not at all.
+class PARALLAX_API PageWriter {
+public:
+    /// It is a BigTIFF, which fewer programs read, if `most_pages` like the first could pass 4 GiB.
+    PageWriter(const std::filesystem::path& path, std::optional<std::size_t> most_pages);
+    PageWriter(PageWriter&& other) noexcept;
+    PageWriter& operator=(PageWriter&& other) noexcept;
+    ~PageWriter();
+
+    void write(const Image& picture);
+    void finish();
+
+private:
+    struct State;
     std::unique_ptr<State> state_;
 };
 

@@ -4,8 +4,10 @@
 #include "core/fail.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace parallax::io {
 
@@ -44,6 +46,17 @@ Decoded decode_webp(std::string_view bytes, Purpose purpose);
 std::string encode_exr(const Image& picture);
 /// In red and green, with y pointing up. Alpha is 0 where the flow is unknown.
 std::string encode_exr_flow(const Image& flow);
+/// With the file's white as its type's. Refuses flow.
+Image as_picture(Decoded file, const std::filesystem::path& name);
+
+/// Where a TIFF's pages are, up to `most` of them. Thumbnails and masks are left out.
+std::vector<std::uint64_t> tiff_pages(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
+Decoded decode_tiff_page(std::string_view bytes, std::uint64_t page, Purpose purpose);
+/// Returns what appends a page to the file, which is whole after each. BigTIFF may pass 4 GiB.
+std::function<void(const Image&)> start_tiff_pages(int descriptor, bool is_big);
+
+/// From 8-bit grey or RGB.
+std::string encode_jpeg(const Image& picture);
 std::string encode_flo(const Image& flow);
 std::string encode_npy(const Image& values);
 /// `type` is NumPy's, such as "<f4".

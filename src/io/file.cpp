@@ -34,6 +34,19 @@ fs::file_status existing_output(const fs::path& path) {
     return status;
 }
 
+/// Where a link leads, whether anything is there or not. It stops at one of this process's descriptors.
+fs::path destination_of(fs::path path, std::optional<int>& descriptor) {
+    // The status of a loop of links has been refused already.
+    std::error_code error;
+    for (path = fs::absolute(path); fs::is_symlink(path, error);
+         path = path.parent_path() / fs::read_symlink(path, error))
+        if (fs::equivalent(path.parent_path(), "/proc/self/fd", error)) {
+            descriptor = std::stoi(path.filename().string());
+            break;
+        }
+    return path;
+}
+
 } // namespace
 
 void cannot(std::string_view verb, const fs::path& path, int code) {
@@ -81,21 +94,26 @@ InputFile::~InputFile() {
 
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
     const fs::file_status status = existing_output(path);
-    if (fs::is_other(status)) {
+    std::optional<int> descriptor;
+    const fs::path destination = destination_of(path, descriptor);
+    if (descriptor) {
+        // As for /dev/stdout: the shell has opened it, perhaps to append.
+        file_ = Descriptor(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0));
+    } else if (fs::is_other(status)) {
         file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
     } else {
-        target_ = fs::exists(status) ? fs::canonical(path) : fs::absolute(path);
+        target_ = destination;
         temporary_ = target_.parent_path() / concat(".parallax-", getpid(), '-', std::random_device()());
         // A nameless file can be given its name only through /proc.
         if (access("/proc/self/fd", F_OK) == 0)
-            file_ = Descriptor(open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+            file_ = Descriptor(open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666));
         nameless_ = static_cast<bool>(file_);
         if (!nameless_)
-            file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+            file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666));
     }
     if (!file_)
         cannot("write", path);
-    if (fs::is_regular_file(status))
+    if (fs::is_regular_file(status) && !descriptor)
         fchmod(file_.get(), static_cast<mode_t>(status.permissions()));
 }
 

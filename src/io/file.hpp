@@ -59,7 +59,7 @@ private:
 
 /// A file that takes the place of `path`, or of what that links to, only when it is committed. Until then it
 /// has no name, so that not even a killed process leaves a part behind; on a file system that cannot do that,
-/// it has a hidden one. A pipe or a device is written in place.
+/// it has a hidden one. A pipe, a device or an open descriptor such as /dev/stdout is written in place.
 class OutputFile {
 public:
     explicit OutputFile(const std::filesystem::path& path);

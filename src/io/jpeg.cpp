@@ -3,6 +3,7 @@
 #include "io/samples.hpp"
 
 #include <cstdio> // jpeglib.h needs FILE.
+#include <cstdlib>
 
 #include <jerror.h>
 #include <jpeglib.h>
@@ -32,6 +33,18 @@ struct JpegReader {
     jpeg_error_mgr errors{};
     jpeg_decompress_struct jpeg{.err = jpeg_std_error(&errors), .client_data = &trap};
     ~JpegReader() { jpeg_destroy_decompress(&jpeg); }
+};
+
+struct JpegWriter {
+    ErrorTrap trap;
+    jpeg_error_mgr errors{};
+    jpeg_compress_struct jpeg{.err = jpeg_std_error(&errors), .client_data = &trap};
+    unsigned char* bytes = nullptr;
+    unsigned long length = 0;
+    ~JpegWriter() {
+        jpeg_destroy_compress(&jpeg);
+        std::free(bytes);
+    }
 };
 
 int orientation_of(const jpeg_decompress_struct& jpeg) {
@@ -91,6 +104,32 @@ Decoded decode_jpeg(std::string_view bytes) {
     if (jpeg.out_color_space == JCS_CMYK)
         image = cmyk_to_rgb(image, jpeg.saw_Adobe_marker);
     return {upright(std::move(image), orientation)};
+}
+
+std::string encode_jpeg(const Image& picture) {
+    // As OpenCV's, in which data sets of flow are usually written.
+    constexpr int quality = 95;
+    JpegWriter writer;
+    jpeg_compress_struct& jpeg = writer.jpeg;
+    writer.errors.error_exit = on_jpeg_error;
+    auto* const pixels = reinterpret_cast<JSAMPROW>(const_cast<std::byte*>(picture.bytes().data()));
+    writer.trap.run([&] {
+        jpeg_create_compress(&jpeg);
+        jpeg_mem_dest(&jpeg, &writer.bytes, &writer.length);
+        jpeg.image_width = picture.width();
+        jpeg.image_height = picture.height();
+        jpeg.input_components = picture.channels();
+        jpeg.in_color_space = picture.channels() == 1 ? JCS_GRAYSCALE : JCS_RGB;
+        jpeg_set_defaults(&jpeg);
+        jpeg_set_quality(&jpeg, quality, TRUE);
+        jpeg_start_compress(&jpeg, TRUE);
+        while (jpeg.next_scanline < jpeg.image_height) {
+            JSAMPROW row = pixels + jpeg.next_scanline * row_bytes(picture);
+            jpeg_write_scanlines(&jpeg, &row, 1);
+        }
+        jpeg_finish_compress(&jpeg);
+    });
+    return {writer.bytes, writer.bytes + writer.length};
 }
 
 } // namespace parallax::io

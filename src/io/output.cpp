@@ -33,6 +33,8 @@ constexpr OutputFormat tiff{".tiff", encode_tiff, true, true, true};
 OutputFormat choose(const fs::path& path, std::string_view content,
                     const std::vector<OutputFormat>& formats) {
     const std::string extension = extension_of(path);
+    if (path == "/dev/null")
+        return formats.front();
     std::string choices;
     for (const OutputFormat& format : formats) {
         if (format.extension == extension)

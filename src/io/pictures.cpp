@@ -34,16 +34,21 @@ Exposure exposure_of(const Image& image) {
 }
 
 Image read_as(const std::filesystem::path& path, Purpose purpose) {
-    Decoded file = decode_file(
-        path, purpose, "an image (PNG, JPEG, TIFF, OpenEXR, WebP, GIF, BMP, TGA, PGM, PPM, PFM or .npy)");
+    return as_picture(
+        decode_file(path, purpose,
+                    "an image (PNG, JPEG, TIFF, OpenEXR, WebP, GIF, BMP, TGA, PGM, PPM, PFM or .npy)"),
+        path);
+}
+
+} // namespace
+
+Image as_picture(Decoded file, const std::filesystem::path& name) {
     if (file.image.channels() == 2)
-        fail_file(path, "holds flow, not an image");
+        fail_file(name, "holds flow, not an image");
     if (file.white != 0)
         stretch(file.image, static_cast<float>(file.white));
     return std::move(file.image);
 }
-
-} // namespace
 
 std::pair<float, float> match_levels(Image& first, Image& second) {
     if (first.type() == SampleType::u8 && second.type() == SampleType::u8)

@@ -1,11 +1,14 @@
-// TIFF files, of which the first picture is read.
+// TIFF files, of one page or many.
 #include "io/codecs.hpp"
+#include "io/file.hpp"
 #include "io/numbers.hpp"
 
 #include <tiffio.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace parallax::io {
@@ -17,6 +20,8 @@ public:
     explicit Tiff(std::string_view bytes) : bytes_(bytes) { open("rm"); }
     /// For writing.
     explicit Tiff(std::string& target) : target_(&target) { open("w"); }
+    /// For writing more than memory holds. libtiff reads back what it wrote, to link the pages.
+    Tiff(int descriptor, bool is_big) : descriptor_(descriptor) { open(is_big ? "w8" : "w"); }
 
     TIFF* get() const { return handle_.get(); }
 
@@ -36,7 +41,7 @@ public:
 private:
     void open(const char* mode) {
         const auto close = [](thandle_t) { return 0; };
-        const auto size = [](thandle_t self) -> toff_t { return from(self).bytes_.size(); };
+        const auto size = [](thandle_t self) -> toff_t { return from(self).size(); };
 #if TIFFLIB_VERSION >= 20221213
         const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
@@ -51,12 +56,26 @@ private:
         check(handle_ != nullptr);
     }
 
+    std::size_t size() const {
+        return descriptor_ < 0 ? bytes_.size() : lseek(descriptor_, 0, SEEK_END);
+    }
+
+    tmsize_t advance(ssize_t done, tmsize_t wanted) {
+        if (done != wanted && error_.empty())
+            error_ = std::generic_category().message(done < 0 ? errno : ENOSPC);
+        position_ += std::max<ssize_t>(done, 0);
+        return done;
+    }
+
     static Tiff& from(void* self) {
         return *static_cast<Tiff*>(self);
     }
 
     static tmsize_t read(thandle_t self, void* target, tmsize_t count) {
         Tiff& tiff = from(self);
+        if (tiff.descriptor_ >= 0)
+            return tiff.advance(pread(tiff.descriptor_, target, count, static_cast<off_t>(tiff.position_)),
+                                count);
         tiff.furthest_read_ = std::max<std::size_t>(tiff.furthest_read_, tiff.position_ + count);
         const std::size_t start = std::min(tiff.position_, tiff.bytes_.size());
         const std::size_t copied = tiff.bytes_.copy(static_cast<char*>(target), count, start);
@@ -66,6 +85,9 @@ private:
 
     static tmsize_t write(thandle_t self, void* source, tmsize_t count) {
         Tiff& tiff = from(self);
+        if (tiff.descriptor_ >= 0)
+            return tiff.advance(pwrite(tiff.descriptor_, source, count, static_cast<off_t>(tiff.position_)),
+                                count);
         std::string& file = *tiff.target_;
         file.resize(std::max<std::size_t>(file.size(), tiff.position_ + count));
         std::memcpy(&file[tiff.position_], source, count);
@@ -76,9 +98,7 @@ private:
 
     static toff_t seek(thandle_t self, toff_t offset, int whence) {
         Tiff& tiff = from(self);
-        const std::size_t origin = whence == SEEK_SET   ? 0
-                                   : whence == SEEK_CUR ? tiff.position_
-                                                        : tiff.bytes_.size();
+        const std::size_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tiff.position_ : tiff.size();
         return tiff.position_ = origin + offset;
     }
 
@@ -93,6 +113,7 @@ private:
 
     std::string_view bytes_;
     std::string* target_ = nullptr;
+    int descriptor_ = -1;
     std::size_t position_ = 0;
     std::size_t furthest_read_ = 0;
     std::string error_;
@@ -211,10 +232,7 @@ Image read_converted(const Tiff& tiff, Size size, int orientation) {
     return image;
 }
 
-} // namespace
-
-Decoded decode_tiff(std::string_view bytes, Purpose purpose) {
-    Tiff tiff(bytes); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+Decoded read_page(const Tiff& tiff, std::string_view bytes, Purpose purpose) {
     const Size size = checked_size(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                    tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
     check_length(tiff, size, bytes.size());
@@ -231,9 +249,7 @@ Decoded decode_tiff(std::string_view bytes, Purpose purpose) {
     return {upright(std::move(image), orientation), white};
 }
 
-std::string encode_tiff(const Image& picture) {
-    std::string file;
-    Tiff tiff(file); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+void write_page(const Tiff& tiff, const Image& picture) {
     const auto set = [&](std::uint32_t tag, int value) { TIFFSetField(tiff.get(), tag, value); };
     set(TIFFTAG_IMAGEWIDTH, picture.width());
     set(TIFFTAG_IMAGELENGTH, picture.height());
@@ -251,7 +267,56 @@ std::string encode_tiff(const Image& picture) {
     tiff.check(TIFFWriteRawStrip(tiff.get(), 0, const_cast<std::byte*>(picture.bytes().data()),
                                  static_cast<tmsize_t>(picture.bytes().size())) > 0 &&
                TIFFWriteDirectory(tiff.get()));
+}
+
+} // namespace
+
+Decoded decode_tiff(std::string_view bytes, Purpose purpose) {
+    Tiff tiff(bytes); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+    return read_page(tiff, bytes, purpose);
+}
+
+Decoded decode_tiff_page(std::string_view bytes, std::uint64_t page, Purpose purpose) {
+    Tiff tiff(bytes); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+    tiff.check(TIFFSetSubDirectory(tiff.get(), page));
+    return read_page(tiff, bytes, purpose);
+}
+
+std::vector<std::uint64_t> tiff_pages(const std::filesystem::path& path, std::size_t most) {
+    // What has been touched of a mapped file counts as the process's memory until it is unmapped.
+    constexpr int pages_at_once = 256;
+    std::vector<std::uint64_t> pages;
+    std::set<std::uint64_t> seen;
+    for (std::uint64_t next = 0;;) {
+        const InputFile file(path);
+        Tiff tiff(file.bytes()); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+        tiff.check(next == 0 || TIFFSetSubDirectory(tiff.get(), next));
+        for (int count = 0; count < pages_at_once; ++count) {
+            const std::uint64_t page = TIFFCurrentDirOffset(tiff.get());
+            if (!seen.insert(page).second)
+                malformed("its pages go round in a circle");
+            const bool is_thumbnail_or_mask = (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) &
+                                               (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+            if (!is_thumbnail_or_mask || pages.empty())
+                pages.push_back(page);
+            if (pages.size() >= most || TIFFLastDirectory(tiff.get()))
+                return pages;
+            tiff.check(TIFFReadDirectory(tiff.get()));
+        }
+        next = TIFFCurrentDirOffset(tiff.get());
+    }
+}
+
+std::string encode_tiff(const Image& picture) {
+    std::string file;
+    Tiff tiff(file); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+    write_page(tiff, picture);
     return file;
+}
+
+std::function<void(const Image&)> start_tiff_pages(int descriptor, bool is_big) {
+    return
+        [tiff = std::make_shared<Tiff>(descriptor, is_big)](const Image& page) { write_page(*tiff, page); };
 }
 
 } // namespace parallax::io

@@ -148,6 +148,27 @@ TEST_CASE("an array is written with its own type and shape") {
     CHECK_THROWS_WITH(io::write_array(folder / "b.npy", {}), mentions("empty"));
 }
 
+TEST_CASE("digits after a point are a fraction or a count, and a doubt is told") {
+    using Names = std::vector<std::string>;
+    const auto [names, doubt] =
+        GENERATE(std::pair<Names, std::string>{{"t9.95", "t10", "t10.05", "t10.1", "t10.15"}, ""},
+                 std::pair<Names, std::string>{{"1700000000.15", "1700000000.2"}, ""},
+                 std::pair<Names, std::string>{{"plate.999", "plate.1000"}, ""},
+                 std::pair<Names, std::string>{{"0.25", "0.5", "0.75"}, "a fraction, so 0.25"},
+                 std::pair<Names, std::string>{{"1.2", "1.10", "2.1"}, "a count, so 1.2"});
+    const Folder folder;
+    std::vector<std::filesystem::path> files;
+    files.reserve(names.size());
+    for (const std::string& name : names)
+        files.push_back(folder.file("", name + ".png"));
+    for (const char* backup : {"1.png.bak", "2.png~", "3.png_original", "4.old"})
+        folder.file("\x89PNG", backup);
+    const io::ClipReader reader(folder / "");
+    CHECK(reader.files() == files);
+    CHECK(reader.doubt().empty() == doubt.empty());
+    CHECK_THAT(reader.doubt(), mentions(doubt));
+}
+
 TEST_CASE("sequences are found in natural order") {
     const Folder folder;
     const std::vector<std::string> names{"a2.JPG", "A9.png", "a10.png", "a011.png", "b.1.png"};

@@ -15,13 +15,16 @@ add_executable(parallax_cli
     clip_output.cpp
     clip_run.cpp
     convert_command.cpp
+    each.cpp
     eval_command.cpp
     flow_command.cpp
+    folders.cpp
     info_command.cpp
     interpolate_command.cpp
     job.cpp
     main.cpp
     progress.cpp
+    provenance.cpp
     rectify_command.cpp
     refine_command.cpp
     stereo_command.cpp)

@@ -16,6 +16,12 @@ void forbid(const std::string& flag, std::string_view needs) {
     refuse(flag, " applies only to ", needs);
 }
 
+std::vector<std::string> Arguments::flags() const {
+    std::vector<std::string> flags(texts_.size());
+    std::ranges::transform(texts_, flags.begin(), [](const auto& entry) { return entry.first; });
+    return flags;
+}
+
 std::vector<File> Arguments::files(const std::string& flag) const {
     std::vector<File> files;
     if (has(flag))

@@ -17,6 +17,7 @@ struct File {
     std::string path;
 
     explicit operator bool() const { return !path.empty(); }
+    bool is_discarded() const { return path == "/dev/null"; }
     /// `extension` is in lower case.
     bool has_extension(std::string_view extension) const;
 };
@@ -30,6 +31,9 @@ public:
     explicit Arguments(std::map<std::string, std::vector<std::string>> texts) : texts_(std::move(texts)) {}
 
     bool has(const std::string& flag) const { return texts_.contains(flag); }
+    /// All that were given.
+    std::vector<std::string> flags() const;
+    void set(const std::string& flag, std::string text) { texts_[flag] = {std::move(text)}; }
     /// Empty if the flag is absent.
     std::string text(const std::string& flag) const { return has(flag) ? texts_.at(flag).back() : ""; }
     File file(const std::string& flag) const { return {flag, text(flag)}; }

@@ -1,12 +1,23 @@
 #include "cli/clip_input.hpp"
 
 #include "cli/report.hpp"
+#include "common/resize.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace parallax::tools {
+
+namespace {
+
+io::Frame resized(io::Frame frame, Size size) {
+    frame.decode = [decode = frame.decode, size] { return resample(decode(), size); };
+    frame.load = [decode = frame.decode] { return loaded(decode()); };
+    return frame;
+}
+
+} // namespace
 
 std::vector<Picture> load(const FoundFrames& frames) {
     std::vector<Picture> pictures;
@@ -18,11 +29,17 @@ std::vector<Picture> load(const FoundFrames& frames) {
 }
 
 ClipInput::ClipInput(const std::vector<File>& sources, io::ClipReader::Colour colour,
-                     std::size_t least_frames, io::ClipReader::Rotation rotation) {
+                     std::size_t least_frames, io::ClipReader::Rotation rotation, std::optional<Size> size)
+    : size_(size) {
     if (std::ranges::count(sources, "-", &File::path) > 1)
         refuse("standard input can be only one of the clips");
     for (const File& source : sources)
         readers_.emplace_back(source.path, colour, rotation);
+    for (std::size_t i = 0; i < sources.size(); ++i)
+        if (!readers_[i].doubt().empty())
+            print_warning(join(sources[i].path, ": ", readers_[i].doubt()));
+    if (readers_.size() > 1)
+        require_partners(readers_[0].files(), readers_[1].files());
     if (const io::ClipReader& left = readers_.front(), &right = readers_.back();
         left.frame_count_is_exact() && right.frame_count_is_exact() &&
         left.frame_count() != right.frame_count())
@@ -43,8 +60,10 @@ std::vector<std::filesystem::path> ClipInput::files() const {
 }
 
 bool ClipInput::reads_pictures() const {
-    return std::ranges::any_of(readers_,
-                               [](const io::ClipReader& reader) { return reader.files().size() > 1; });
+    return std::ranges::any_of(readers_, [](const io::ClipReader& reader) {
+        const File first{"", reader.files().front().string()};
+        return reader.files().size() > 1 || first.has_extension(".tif") || first.has_extension(".tiff");
+    });
 }
 
 void ClipInput::read_into(const Engine& engine) {
@@ -73,7 +92,7 @@ FoundFrames ClipInput::read(const std::stop_token& stop) {
     FoundFrames frames;
     for (io::ClipReader& reader : readers_)
         if (std::optional<io::Frame> frame = reader.next(stop))
-            frames.push_back(std::move(*frame));
+            frames.push_back(size_ ? resized(std::move(*frame), *size_) : std::move(*frame));
     if (stop.stop_requested())
         return {};
     if (!frames.empty() && frames.size() < readers_.size())

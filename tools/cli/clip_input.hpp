@@ -18,11 +18,12 @@ public:
     /// Refuses a clip with fewer than `least_frames`, which is 1 or 2, and two that are known to differ in
     /// length.
     ClipInput(const std::vector<File>& sources, io::ClipReader::Colour colour, std::size_t least_frames,
-              io::ClipReader::Rotation rotation = io::ClipReader::Rotation::upright);
+              io::ClipReader::Rotation rotation = io::ClipReader::Rotation::upright,
+              std::optional<Size> size = {});
 
     const io::ClipReader& first_clip() const { return readers_.front(); }
     std::vector<std::filesystem::path> files() const;
-    /// Whether any clip is several picture files, and not a video.
+    /// Whether any clip is of pictures, and not a video.
     bool reads_pictures() const;
     /// One of the `least_frames`, before the first call of `next`.
     const FoundFrames& opening(std::size_t number) const { return opening_.at(number); }
@@ -40,6 +41,7 @@ private:
     FoundFrames read(const std::stop_token& stop);
 
     std::vector<io::ClipReader> readers_;
+    std::optional<Size> size_;
     std::deque<FoundFrames> opening_;
     /// Of the frame that `next` gives.
     std::size_t position_ = 0;

@@ -13,12 +13,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void make_folder_for(const fs::path& file) {
-    std::error_code error;
-    if (fs::create_directories(fs::absolute(file).parent_path(), error); error)
-        refuse(file.string(), ": cannot make its folder: ", error.message());
-}
-
 /// The colours of --picture are parallax's own, whatever the input's pixels meant.
 io::VideoFormat for_own_colours(io::VideoFormat format) {
     format = {format.frame_rate, format.pixel_aspect, format.matrix, format.full_chroma};
@@ -35,33 +29,51 @@ bool joins_frames(const File& pattern, const fs::path& source) {
     std::error_code error;
     const fs::path folder = fs::absolute(output, error).parent_path();
     if (fs::exists(source, error))
-        return (pattern.has_extension(".png") || pattern.has_extension(".ppm") ||
-                pattern.has_extension(".pfm")) &&
-               fs::equivalent(folder, source, error);
+        return !pattern.has_extension(".flo") && !pattern.has_extension(".npy") &&
+               !pattern.has_extension(".ply") && fs::equivalent(folder, source, error);
+    if (pattern.path.find(stem_placeholder) != std::string::npos)
+        return false;
     return io::numbered(source.filename(), too_long_to_pad) ==
                io::numbered(output.filename(), too_long_to_pad) &&
            fs::equivalent(folder, fs::absolute(source, error).parent_path(), error);
 }
 
-Output numbered(Output pattern, std::size_t number) {
-    pattern.path = io::numbered(pattern.path, number).value();
-    return pattern;
+bool has_stem(const Output& output) {
+    return fs::path(output.path).filename().string().find(stem_placeholder) != std::string::npos;
+}
+
+std::vector<std::string> stems_of(const std::vector<fs::path>& frames) {
+    std::vector<std::string> stems;
+    std::set<std::string> taken;
+    for (const fs::path& frame : frames)
+        if (!taken.insert(stems.emplace_back(frame.stem().string())).second)
+            refuse(frame.string(), ": another frame has the same name but for its extension, so ",
+                   stem_placeholder, " cannot tell them apart");
+    return stems;
 }
 
 } // namespace
 
-ClipOutput::ClipOutput(const Job& job, bool skip_existing, const std::vector<fs::path>& frames,
-                       const io::VideoFormat& format)
-    : skip_existing_(skip_existing), saved_options_(job.saved_options) {
-    const auto add_input = [&](const fs::path& input) {
-        if (const std::optional<FileIdentity> identity = identity_of(input))
+bool is_stack(const Output& output) {
+    return output.content == io::Content::picture &&
+           (output.has_extension(".tif") || output.has_extension(".tiff")) && !has_stem(output) &&
+           !io::numbered(output.path, 0);
+}
+
+ClipOutput::ClipOutput(const Job& job, bool skip_existing, Provenance provenance, const ClipInput& input,
+                       const io::VideoFormat& format, std::optional<std::size_t> most_results)
+    : skip_existing_(skip_existing), provenance_(std::move(provenance)), saved_options_(job.saved_options) {
+    if (std::ranges::any_of(job.outputs, has_stem) && input.first_clip().files().size() > 1)
+        stems_ = stems_of(input.first_clip().files());
+    const auto add_input = [&](const fs::path& file) {
+        if (const std::optional<FileIdentity> identity = identity_of(file))
             inputs_.insert(*identity);
     };
-    std::ranges::for_each(frames, add_input);
+    std::ranges::for_each(input.files(), add_input);
     // It may replace the --options that it came from.
     protect_inputs(saved_options_);
-    for (const File& input : job.other_inputs)
-        add_input(input.path);
+    for (const File& other : job.other_inputs)
+        add_input(other.path);
 
     std::vector<Output> first_files;
     std::vector<Output> video_files;
@@ -70,19 +82,20 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, const std::vector<fs:
         const bool may_be_video = output.content == io::Content::picture;
         if (output.is_piped_array()) {
             first_files.push_back(piped_array = output);
-        } else if (may_be_video && io::is_video_name(path)) {
+        } else if ((may_be_video && io::is_video_name(path)) || is_stack(output)) {
             protect_inputs(video_files.emplace_back(output));
-        } else if (io::numbered(path.filename(), 0) && io::numbered(path, 0)) {
+        } else if (output.is_discarded() || has_stem(output) ||
+                   (io::numbered(path.filename(), 0) && io::numbered(path, 0))) {
             for (const File& source : job.sources)
                 if (joins_frames(output, source.path))
                     refuse(output.flag, " would put pictures among the input's frames in ", source.path,
                            "; choose another folder");
-            first_files.push_back(numbered(patterns_.emplace_back(output), 0));
+            first_files.push_back(file_of(patterns_.emplace_back(output), 0));
         } else {
             refuse(output.flag,
                    " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
                    io::is_video_name(path) ? "" : path.extension().string(),
-                   may_be_video ? "; or name a video, such as out.mp4" : "");
+                   may_be_video ? "; or name a video, such as out.mp4" : "", io::pattern_hint(path));
         }
     }
     for (const Output& file : first_files)
@@ -95,6 +108,10 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, const std::vector<fs:
             refuse(file.path, ": ", file.flag, " would overwrite another output");
     for (const Output& file : video_files) {
         make_folder_for(file.path);
+        if (is_stack(file)) {
+            stacks.push_back({file, {file.path, most_results}});
+            continue;
+        }
         videos.push_back({file,
                           {file.path, file.flag == "--picture" ? for_own_colours(format) : format,
                            file.is_compressed_video() ? job.compression : io::VideoEncoding()}});
@@ -120,16 +137,34 @@ void ClipOutput::protect_inputs(const File& output) const {
 }
 
 bool ClipOutput::may_skip(const File& output) const {
-    return skip_existing_ && identity_of(output.path);
+    // An empty file is what a power cut leaves.
+    if (std::error_code error;
+        !skip_existing_ || !identity_of(output.path) || fs::is_empty(output.path, error))
+        return false;
+    provenance_.require_of(output.path);
+    return true;
+}
+
+void ClipOutput::record_settings(const File& output) const {
+    if (identity_of(output.path))
+        provenance_.record(output.path);
+}
+
+Output ClipOutput::file_of(Output pattern, std::size_t number) const {
+    const fs::path path = io::numbered(pattern.path, number).value_or(pattern.path);
+    const std::string stem =
+        number < stems_.size() ? stems_[number] : io::numbered("%06d", number).value().string();
+    pattern.path = path.parent_path() / replaced(path.filename(), stem_placeholder, stem);
+    return pattern;
 }
 
 std::vector<Output> ClipOutput::files_for(std::size_t number) const {
     std::vector<Output> files;
     std::set<fs::path> taken;
     for (const Output& pattern : patterns_) {
-        const Output file = numbered(pattern, number);
+        const Output file = file_of(pattern, number);
         protect_inputs(file);
-        if (!taken.insert(fs::path(file.path).lexically_normal()).second)
+        if (!file.is_discarded() && !taken.insert(fs::path(file.path).lexically_normal()).second)
             refuse(file.path, ": ", file.flag, " would overwrite another output");
         if (saved_options_ && same_file(file.path, saved_options_.path))
             refuse(file.path, ": --save-options would overwrite the output ", file.flag);

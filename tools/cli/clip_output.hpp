@@ -1,26 +1,33 @@
-// The outputs of a job on a clip: numbered files, videos, and arrays on standard output.
+// The outputs of a job on a clip: numbered files, videos, stacks of pages, and arrays on standard output.
 #pragma once
 
-#include "cli/job.hpp"
+#include "cli/clip_input.hpp"
+#include "cli/provenance.hpp"
 
 #include <set>
 
 namespace parallax::tools {
 
+/// Whether it is one TIFF, for a page from each result.
+bool is_stack(const Output& output);
+
 class ClipOutput {
 public:
-    /// Checks the outputs and makes their folders. `frames` are the files that the clips are read from.
-    ClipOutput(const Job& job, bool skip_existing, const std::vector<std::filesystem::path>& frames,
-               const io::VideoFormat& format);
+    /// Checks the outputs and makes their folders.
+    ClipOutput(const Job& job, bool skip_existing, Provenance provenance, const ClipInput& input,
+               const io::VideoFormat& format, std::optional<std::size_t> most_results);
 
     /// The numbered files of one result, less those that may be skipped. Refuses a file that is an input.
     std::vector<Output> files_for(std::size_t number) const;
     /// Whether no result has anything to write.
-    bool is_done() const { return videos.empty() && !piped_array && patterns_.empty(); }
+    bool is_done() const { return videos.empty() && stacks.empty() && !piped_array && patterns_.empty(); }
     /// Whether the result leaves nothing to write.
     bool is_done(std::size_t number) const {
-        return videos.empty() && !piped_array && files_for(number).empty();
+        return videos.empty() && stacks.empty() && !piped_array && files_for(number).empty();
     }
+
+    /// Once it is written.
+    void record_settings(const File& output) const;
 
     struct Video {
         Output file;
@@ -33,6 +40,11 @@ public:
         void warn_of_losses();
     };
     std::vector<Video> videos;
+    struct Stack {
+        Output file;
+        io::PageWriter writer;
+    };
+    std::vector<Stack> stacks;
     Output piped_array;
 
 private:
@@ -42,7 +54,12 @@ private:
     void protect_inputs(const File& output) const;
     bool may_skip(const File& output) const;
 
+    Output file_of(Output pattern, std::size_t number) const;
+
     bool skip_existing_;
+    Provenance provenance_;
+    /// Of the frames' own files; empty for a video.
+    std::vector<std::string> stems_;
     File saved_options_;
     std::vector<Output> patterns_;
     std::set<FileIdentity> inputs_;

@@ -17,10 +17,11 @@ namespace {
 using namespace std::chrono_literals;
 using Needs = ClipPlan::Needs;
 
-/// How long a signal waits for whoever reads standard output.
+/// How long a signal waits for whoever reads a pipe.
 constexpr auto patience_with_pipe = 500ms;
 
 std::atomic<int> caught_signal = 0;
+std::atomic<bool> has_opened = false;
 
 /// A second signal ends the program at once. One that is ignored, as in a background job, stays so.
 void catch_interruptions() {
@@ -28,9 +29,40 @@ void catch_interruptions() {
     action.sa_handler = [](int number) { caught_signal = number; };
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     for (const int number : {SIGINT, SIGTERM})
-        if (std::signal(number, SIG_IGN) != SIG_IGN)
+        if (struct sigaction present{};
+            sigaction(number, nullptr, &present) == 0 && present.sa_handler != SIG_IGN)
             sigaction(number, &action, nullptr);
 }
+
+/// Whether a reader can hold it up for ever.
+bool may_stall(const Output& output) {
+    std::error_code error;
+    return output.path == "-" || std::filesystem::is_other(output.path, error);
+}
+
+/// Holds a job back until those beside it leave room, so that many large clips take no more memory than one.
+class Room {
+public:
+    explicit Room(std::size_t pixels) : pixels_(pixels) {
+        constexpr std::size_t most_pixels = 2 * 1920 * 1080;
+        std::unique_lock lock(mutex);
+        freed.wait(lock, [&] { return taken == 0 || taken + pixels <= most_pixels; });
+        taken += pixels;
+    }
+    Room(const Room&) = delete;
+    Room& operator=(const Room&) = delete;
+    ~Room() {
+        const std::lock_guard lock(mutex);
+        taken -= pixels_;
+        freed.notify_all();
+    }
+
+private:
+    static inline std::mutex mutex;
+    static inline std::condition_variable freed;
+    static inline std::size_t taken = 0;
+    std::size_t pixels_;
+};
 
 /// Left alone, glibc hands each frame's memory back to the system and faults it in again for the next, which
 /// takes longer than the GPU's work; and it keeps a heap for each of the threads that come and go.
@@ -91,9 +123,14 @@ Flag clip_picture_flag() {
     return {"--picture", "FILE", "The result in colours: .png or .ppm; for a clip also a video"};
 }
 
+bool has_opened_a_clip() {
+    return has_opened;
+}
+
 bool names_a_clip(const Job& job) {
     const auto is_many = [](const Output& output) {
         return io::numbered(std::filesystem::path(output.path).filename(), 0) ||
+               output.path.find(stem_placeholder) != std::string::npos ||
                (io::is_video_name(output.path) && !output.is_piped_array());
     };
     return std::ranges::any_of(job.sources, io::is_clip, &File::path) ||
@@ -101,7 +138,7 @@ bool names_a_clip(const Job& job) {
 }
 
 ClipPlan::ClipPlan(const Arguments& arguments, const Job& job)
-    : skip_existing(arguments.has("--skip-existing")) {
+    : skip_existing(arguments.has("--skip-existing")), provenance(arguments, job) {
     arguments.forbid({"--timing-json"}, "a single pair");
     const auto frames = arguments.pair("--frames", ':', "A:B", Domain::integers(0, no_end), true);
     if (frames)
@@ -110,14 +147,25 @@ ClipPlan::ClipPlan(const Arguments& arguments, const Job& job)
         refuse("--frames A:B takes the frames from A to B - 1, so '", arguments.text("--frames"),
                "' takes none");
     for (const Output& output : job.outputs)
-        if (frames && skip_existing && output.path != "-" && io::is_video_name(output.path))
+        if (frames && skip_existing &&
+            ((output.path != "-" && io::is_video_name(output.path)) || is_stack(output)))
             refuse(output.path,
                    ": --skip-existing cannot tell which --frames a video holds; leave it out, and "
                    "give each part's video its own name");
 }
 
 ClipInput ClipPlan::open(const Job& job) const {
-    return {job.sources, colour, needs == Needs::one_frame ? 1U : 2U, rotation};
+    has_opened = true;
+    return {job.sources, colour, needs == Needs::one_frame ? 1U : 2U, rotation, size};
+}
+
+std::optional<std::size_t> ClipPlan::most_results(const io::ClipReader& clip) const {
+    const std::optional<std::size_t> frames = clip.frame_count();
+    if (!frames || !retiming)
+        return frames;
+    const double seconds =
+        static_cast<double>(*frames) / value_of(clip_rate.value_or(clip.format().frame_rate));
+    return retiming->rate ? std::llround(seconds * *retiming->rate) : *frames * retiming->factor;
 }
 
 std::pair<std::size_t, std::size_t> ClipPlan::results_of(std::size_t step) const {
@@ -129,9 +177,10 @@ std::pair<std::size_t, std::size_t> ClipPlan::results_of(std::size_t step) const
 
 ClipRun::ClipRun(const Job& job, const ClipPlan& plan, ClipInput input)
     : job_(job), plan_(plan), input_(std::move(input)),
-      output_(job, plan.skip_existing, input_.files(),
-              plan.video_format.value_or(input_.first_clip().format())),
-      frame_count_(input_.first_clip().frame_count()), frames_(input_.reads_pictures() ? worker_count() : 2),
+      output_(job, plan.skip_existing, plan.provenance, input_,
+              plan.video_format.value_or(input_.first_clip().format()),
+              plan.most_results(input_.first_clip())),
+      frame_count_(input_.first_clip().frame_count()), frames_(decodes_slowly() ? worker_count() : 2),
       expected_(job.device.frames_in_flight), savings_(writes_only_arrays(job) ? 1 : worker_count()) {
     recycle_frame_memory();
     // Refuses now, and not half way through, an output that would overwrite a later frame.
@@ -190,7 +239,7 @@ std::size_t ClipRun::first_needed_frame() const {
 
 void ClipRun::read_frames(const std::stop_token& stop) {
     // A video's frame costs one read, which is less than starting a thread.
-    const std::launch policy = input_.reads_pictures() ? std::launch::async : std::launch::deferred;
+    const std::launch policy = decodes_slowly() ? std::launch::async : std::launch::deferred;
     const std::size_t first_needed = first_needed_frame();
     const io::Ratio stated_rate = input_.first_clip().format().frame_rate;
     const double time_scale = value_of(stated_rate) / value_of(plan_.clip_rate.value_or(stated_rate));
@@ -247,14 +296,18 @@ void ClipRun::collect_results(const std::function<Results()>& collect) {
         std::erase_if(results.findings, [&](const Finding& finding) {
             return std::exchange(last_said[finding.code], finding.text) == finding.text;
         });
+        for (Finding& finding : results.findings)
+            finding.text.insert(0, job_.label);
         print_findings(results.findings);
         if (!next->wanted)
             continue;
         const bool is_planes = !output_.videos.empty() && output_.videos[0].takes_planes;
         const auto save_files = [this, is_planes, results, files = output_.files_for(next->number)] {
             return saving_.time([&] {
-                for (const Output& file : files)
+                for (const Output& file : files) {
                     save(file, results, job_.encoding);
+                    output_.record_settings(file);
+                }
                 std::vector<Image> pictures(is_planes ? 0 : output_.videos.size());
                 for (std::size_t i = 0; i < pictures.size(); ++i)
                     pictures[i] = job_.encoding.picture_of((results.*output_.videos[i].file.array).image());
@@ -263,7 +316,10 @@ void ClipRun::collect_results(const std::function<Results()>& collect) {
         };
         const std::launch policy =
             writes_only_arrays(job_) || is_planes ? std::launch::deferred : std::launch::async;
-        if (!savings_.push({*next, output_.piped_array || is_planes ? std::optional(results) : std::nullopt,
+        if (!savings_.push({*next,
+                            output_.piped_array || is_planes || !output_.stacks.empty()
+                                ? std::optional(results)
+                                : std::nullopt,
                             std::async(policy, save_files)}))
             return;
     }
@@ -289,7 +345,7 @@ void ClipRun::write_in_order() {
     if (!saving)
         return;
     const auto [first, end] = span_of_results(saving->result);
-    Progress progress(end ? std::optional(*end - first) : std::nullopt);
+    Progress progress(end ? std::optional(*end - first) : std::nullopt, "frames", job_.label.empty());
     std::size_t last_step = 0;
     for (; saving; saving = savings_.pop()) {
         const std::vector<Image> pictures = saving->pictures.get();
@@ -302,6 +358,9 @@ void ClipRun::write_in_order() {
                     video.writer.write_at(time, pictures[i++]);
                 video.warn_of_losses();
             }
+            for (ClipOutput::Stack& stack : output_.stacks)
+                stack.writer.write(
+                    job_.encoding.picture_of((saving->results.value().*stack.file.array).image()));
             if (output_.piped_array)
                 save(output_.piped_array, saving->results.value(), job_.encoding);
         });
@@ -313,6 +372,7 @@ void ClipRun::write_in_order() {
 
 void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame&)>& submit,
                   const std::function<Results()>& collect) {
+    const Room room(job_.label.empty() ? 0 : input_.opening(0)[0].load().view.size.area());
     input_.read_into(engine);
     catch_interruptions();
     std::stop_source stop;
@@ -322,12 +382,15 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
     std::future<void> collector = start_stage([&] { collect_results(collect); }, expected_, savings_);
     std::future<void> writer = start_stage([&] { write_in_order(); }, savings_);
 
-    while (writer.wait_for(10ms) == std::future_status::timeout && caught_signal == 0) {
-    }
-    stop.request_stop();
-    if (std::ranges::count(job_.outputs, "-", &Output::path) > 0 &&
-        writer.wait_for(patience_with_pipe) == std::future_status::timeout)
-        std::raise(caught_signal);
+    const auto wait_for = [&](const std::future<void>& work) {
+        while (work.wait_for(10ms) == std::future_status::timeout && caught_signal == 0) {
+        }
+        stop.request_stop();
+        if (std::ranges::any_of(job_.outputs, may_stall) &&
+            work.wait_for(patience_with_pipe) == std::future_status::timeout)
+            std::raise(caught_signal);
+    };
+    wait_for(writer);
     // The later a stage, the earlier the frame at which it failed.
     const std::array stages{&writer, &collector, &submitter, &reader};
     std::ranges::for_each(stages, &std::future<void>::wait);
@@ -342,13 +405,21 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
 
     input_.warn_of_damage();
     if (frames_read_ <= plan_.first_step + (plan_.needs == Needs::one_frame ? 0 : 1))
-        return print_warning(
-            join("the clip ends before --frames ", plan_.first_step, ":, so there is nothing to do"));
-    if (written_.count == 0 && !output_.videos.empty())
+        return print_warning(join(job_.label, "the clip ends before --frames ", plan_.first_step,
+                                  ":, so there is nothing to do"));
+    if (written_.count == 0 && !(output_.videos.empty() && output_.stacks.empty()))
         return print_warning("no frame of the result lies within --frames, so there is nothing to do");
-    for (ClipOutput::Video& video : output_.videos)
-        video.writer.finish();
-    if (job_.print_timing && written_.count > 0)
+    for (ClipOutput::Video& video : output_.videos) {
+        std::future<void> finishing = std::async(std::launch::async, [&] { video.writer.finish(); });
+        wait_for(finishing);
+        finishing.get();
+        output_.record_settings(video.file);
+    }
+    for (ClipOutput::Stack& stack : output_.stacks) {
+        stack.writer.finish();
+        output_.record_settings(stack.file);
+    }
+    if (job_.print_timing && job_.label.empty() && written_.count > 0)
         print_timing();
 }
 
@@ -357,11 +428,13 @@ void ClipRun::report_losses() const {
     for (const ClipOutput::Video& video : output_.videos)
         if (video.file.path != "-")
             lost += (lost.empty() ? "" : ", like ") + video.file.path + (lost.empty() ? "" : ",");
+    for (const ClipOutput::Stack& stack : output_.stacks)
+        print_warning(stack.file.path + " was not written, as it is kept only when it has all its pages");
     if (!lost.empty())
         print_warning(lost + " was not written, as a video is kept only when it is whole; "
                              "numbered pictures, or --frames, keep the part before an error");
     else if (plan_.needs == Needs::four_frames && written_.count > 0)
-        print_warning(join("the slow motion stops at the input's frame ", written_.last_step + 1,
+        print_warning(join(job_.label, "the slow motion stops at the input's frame ", written_.last_step + 1,
                            ", as each interval needs the frame that follows it too"));
 }
 
@@ -373,7 +446,7 @@ void ClipRun::print_timing() const {
     };
     std::cerr << std::fixed << std::setprecision(2);
     row("read", reading_);
-    row("decode", decoding_, input_.reads_pictures());
+    row("decode", decoding_, decodes_slowly());
     row("gpu", computing_);
     row("save", saving_, !writes_only_arrays(job_));
     row("encode", encoding_);

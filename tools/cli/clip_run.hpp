@@ -35,6 +35,7 @@ struct ClipPlan {
     std::size_t first_step = 0;
     std::size_t end_step = no_end;
     bool skip_existing;
+    Provenance provenance;
 
     enum class Needs {
         one_frame,   ///< And frame 0 is always submitted, so that every part of a job decides alike.
@@ -47,6 +48,8 @@ struct ClipPlan {
     /// Without it step n gives result n. With a factor it gives n * factor + 1 to (n + 1) * factor, and the
     /// first step also 0. With a rate only the frames' times tell.
     std::optional<Retiming> retiming;
+    /// That the frames are resampled to.
+    std::optional<Size> size;
     /// Whether a step needs the one before, so that none can be skipped.
     bool chained = false;
     /// The frame rate of the clip, in place of the one that it states.
@@ -57,6 +60,8 @@ struct ClipPlan {
     std::optional<io::VideoFormat> video_format;
 
     ClipInput open(const Job& job) const;
+    /// About as many as the whole clip gives, or more.
+    std::optional<std::size_t> most_results(const io::ClipReader& clip) const;
     bool knows_results() const { return !retiming || !retiming->rate; }
     /// The numbers of a step's results: the first, and one past the last. Only if it `knows_results`.
     std::pair<std::size_t, std::size_t> results_of(std::size_t step) const;
@@ -114,6 +119,7 @@ private:
     /// Step n needs the frames from n - before to n + after.
     std::size_t frames_before() const;
     std::size_t frames_after() const;
+    bool decodes_slowly() const { return input_.reads_pictures() || plan_.size; }
     bool needs(std::size_t frame) const;
     std::size_t first_needed_frame() const;
     /// Where the progress bar starts, and where it ends if that is known.
@@ -147,6 +153,9 @@ private:
     Channel<Expected> expected_;
     Channel<Saving> savings_;
 };
+
+/// False until a job has got as far as opening its input. One that fails before that has bad flags.
+bool has_opened_a_clip();
 
 /// Thrown after SIGINT or SIGTERM, once the files are in order.
 struct Interrupted {

@@ -1,6 +1,7 @@
 #include "cli/files.hpp"
 
 #include "cli/report.hpp"
+#include "common/resize.hpp"
 #include "common/text.hpp"
 
 #include <parallax/calibration.hpp>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <future>
 
 namespace parallax::tools {
@@ -25,7 +27,34 @@ Domain colour_maps() {
     return Domain::choices({"turbo", "grey", "hue"});
 }
 
+/// The number by which each name differs from the others; empty unless they all have one, and those rise.
+std::vector<long double> numbers_in(const std::vector<fs::path>& files) {
+    if (files.size() < 2)
+        return {};
+    const std::string first = files.front().stem().string();
+    const std::string last = files.back().stem().string();
+    const std::string_view shared(first.begin(), std::ranges::mismatch(first, last).in1);
+    const std::size_t start = first.find_first_of("0123456789", shared.find_last_not_of("0123456789.") + 1);
+    std::vector<long double> numbers;
+    for (const fs::path& file : files) {
+        const std::string name = file.stem().string();
+        long double number = 0;
+        if (start >= name.size() ||
+            std::from_chars(&name[start], name.data() + name.size(), number, std::chars_format::fixed).ec !=
+                std::errc() ||
+            (!numbers.empty() && number <= numbers.back()))
+            return {};
+        numbers.push_back(number);
+    }
+    return numbers;
+}
+
 } // namespace
+
+io::LoadedFrame loaded(Image image) {
+    const auto held = std::make_shared<const Image>(std::move(image));
+    return {view_of(*held), held};
+}
 
 std::vector<Image> read_images(const std::vector<File>& files) {
     std::vector<std::future<Image>> decoding(files.size());
@@ -40,17 +69,32 @@ std::vector<Image> read_images(const std::vector<File>& files) {
     return images;
 }
 
-std::vector<Picture> read_pictures(const std::vector<File>& files) {
-    const auto images = std::make_shared<const std::vector<Image>>(read_images(files));
+std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled) {
     std::vector<Picture> pictures;
-    for (const Image& image : *images)
-        pictures.push_back({{view_of(image), images}, files[pictures.size()].path});
+    for (Image& image : read_images(files))
+        pictures.push_back({loaded(resampled ? resample(image, *resampled) : std::move(image)),
+                            files[pictures.size()].path});
     return pictures;
 }
 
 void require_same_size(const std::string& name, Size size, const std::string& other_name, Size other_size) {
     if (size != other_size)
         refuse("the images differ in size: ", name, " is ", size, " and ", other_name, " is ", other_size);
+}
+
+void require_partners(const std::vector<fs::path>& left, const std::vector<fs::path>& right) {
+    const std::vector<long double> lefts = numbers_in(left);
+    const std::vector<long double> rights = numbers_in(right);
+    // Numbers that do not overlap are of two clocks or counters, and say nothing.
+    if (lefts.empty() || rights.empty() || lefts.back() < rights.front() || rights.back() < lefts.front())
+        return;
+    // Two cameras' timestamps differ a little, and one may count from 0 and the other from 1.
+    for (std::size_t i = 1; i < std::min(lefts.size(), rights.size()); ++i)
+        if (const auto [shorter, longer] = std::minmax({lefts[i] - lefts[i - 1], rights[i] - rights[i - 1]});
+            longer >= 1.5 * shorter && std::abs(lefts[i] - rights[i]) >= shorter / 2)
+            refuse(
+                left[i].string(), " and ", right[i].string(),
+                " would be a pair, but their numbers fall out of step here, so a frame seems to be missing");
 }
 
 Results::Results(const FlowResult& result)
@@ -70,6 +114,12 @@ bool same_file(const fs::path& a, const fs::path& b) {
            fs::equivalent(fs::absolute(a).parent_path(), fs::absolute(b).parent_path(), error);
 }
 
+void make_folder_for(const fs::path& file) {
+    std::error_code error;
+    if (fs::create_directories(fs::absolute(file).parent_path(), error); error)
+        refuse(file.string(), ": cannot make its folder: ", error.message());
+}
+
 void check_files(const std::vector<File>& inputs, const std::vector<Output>& outputs) {
     for (auto output = outputs.begin(); output != outputs.end(); ++output) {
         if (!*output)
@@ -82,7 +132,7 @@ void check_files(const std::vector<File>& inputs, const std::vector<Output>& out
             if (other && same_file(output->path, other.path))
                 refuse(output->path, ": ", output->flag, " would overwrite the output ", other.flag);
         if (!output->is_piped_array())
-            io::check_output(output->path, written_as(*output));
+            io::check_output(output->path, output->component ? Content::text : written_as(*output));
         else if (isatty(STDOUT_FILENO))
             refuse("standard output is a terminal; pipe ", output->flag, " to a program or a file");
     }
@@ -139,6 +189,8 @@ void save(const Output& output, Image values, const Encoding& encoding) {
     if (!output)
         return;
     const std::string& path = output.path;
+    if (output.component)
+        return io::write_flow_component(path, values, *output.component, encoding.bound);
     const auto warn_of = [&](std::size_t lost, const std::string& range, const char* wider_format) {
         if (lost > 0)
             print_warning(join(path, ": ", lost, lost == 1 ? " pixel is" : " pixels are",

@@ -13,10 +13,17 @@ struct Picture : io::LoadedFrame {
     std::string name;
 };
 
+io::LoadedFrame loaded(Image image);
+
 /// Both decode the files at once, and refuse a difference in size.
 std::vector<Image> read_images(const std::vector<File>& files);
-std::vector<Picture> read_pictures(const std::vector<File>& files);
+std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled = {});
 void require_same_size(const std::string& name, Size size, const std::string& other_name, Size other_size);
+
+/// Refuses the first place at which the numbers in two lists of names, as long as each other or not, fall out
+/// of step.
+void require_partners(const std::vector<std::filesystem::path>& left,
+                      const std::vector<std::filesystem::path>& right);
 
 /// Any result of the engine, as the outputs take it.
 struct Results : Report {
@@ -34,6 +41,8 @@ struct Output : File {
     /// Flow and disparity go to a picture, or to a .ppm, in colours.
     io::Content content = io::Content::picture;
     ResultArray Results::*array = &Results::main;
+    /// With --bound: 0 for a flow's x and 1 for its y, as a picture.
+    std::optional<int> component;
 
     /// Whether it is .npy on standard output.
     bool is_piped_array() const { return path == "-" && content != io::Content::picture && array; }
@@ -44,6 +53,8 @@ struct Output : File {
 
 /// Also through links, and for files that do not exist yet. Pipes and devices hold nothing to lose.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+void make_folder_for(const std::filesystem::path& file);
 
 /// Refuses an output that cannot be written, or that is the same file as an input or another output. Files
 /// that were not given are skipped, here and by `save`.
@@ -65,6 +76,8 @@ struct Encoding {
     /// Flow or disparity in colours; a picture as it is.
     Image picture_of(Image values) const;
 
+    /// The motion at black and white, for an output of one component.
+    float bound = 1;
     /// Steps per pixel of disparity.
     std::optional<float> scale;
     double millimetres_per_unit = 1;

@@ -1,11 +1,21 @@
 #include "cli/clip_run.hpp"
+#include "cli/each.hpp"
 #include "cli/tuning.hpp"
+#include "common/resize.hpp"
 #include "common/text.hpp"
 
 #include <parallax/stream.hpp>
 
 namespace parallax::tools {
 namespace {
+
+std::optional<Size> chosen_size(const Arguments& arguments) {
+    const auto sides = arguments.pair("--resize", 'x', "WxH", Domain::integers(1, io::max_side));
+    if (sides && sides->first * sides->second > io::max_pixels)
+        refuse("--resize must be within ", io::max_pixels / 1'000'000, " megapixels");
+    return sides ? std::optional(Size{static_cast<int>(sides->first), static_cast<int>(sides->second)})
+                 : std::nullopt;
+}
 
 struct FlowJob : Job {
     explicit FlowJob(const Arguments& arguments)
@@ -16,11 +26,18 @@ struct FlowJob : Job {
                {arguments.file("--backward"), io::Content::flow, &Results::backward}}),
           options(chosen_options<FlowOptions>(arguments)), initial(arguments.file("--initial")) {
         require_any_of({"--output", "--picture"});
+        size = chosen_size(arguments);
+        half = arguments.has("--half");
+        for (const Output& output : outputs)
+            if (!output.is_piped_array() && !output.has_extension(".npy"))
+                arguments.forbid({"--half"}, "a job whose outputs are all .npy");
         other_inputs.push_back(initial);
         if (sources.size() == 1) {
             arguments.forbid({"--initial"}, "a single pair; a clip takes --warm-start");
             clip.emplace(arguments, *this);
             clip->colour = io::ClipReader::Colour::not_needed;
+            clip->provenance.include(options);
+            clip->size = size;
             clip->chained = arguments.has("--warm-start");
         } else if (names_a_clip(*this)) {
             refuse("two pictures give one flow; a clip is given alone, as a video, a folder or a pattern");
@@ -30,11 +47,16 @@ struct FlowJob : Job {
     }
 
     FlowOutputs wanted(TimingDetail timing = TimingDetail::off) const {
-        return {.backward = writes("--backward"), .confidence = writes("--confidence"), .timing = timing};
+        return {.backward = writes("--backward"),
+                .confidence = writes("--confidence"),
+                .half = half,
+                .timing = timing};
     }
 
     FlowOptions options;
     File initial;
+    std::optional<Size> size;
+    bool half = false;
     std::optional<ClipPlan> clip;
 };
 
@@ -42,7 +64,7 @@ void flow_of_pair(const FlowJob& job) {
     std::vector<Picture> frames;
     Image initial;
     const Engine engine = job.start([&] {
-        frames = read_pictures(job.sources);
+        frames = read_pictures(job.sources, job.size);
         if (job.initial) {
             initial = io::read_flow(job.initial.path);
             require_same_size(job.initial.path, initial.size(), frames[0].name, frames[0].view.size);
@@ -93,18 +115,25 @@ Command flow_command() {
          colour_motion_flag(),
          {"--confidence", "FILE", "0 (occluded or featureless) to 1: .png, .pfm or .npy"},
          {"--backward", "FILE", "Flow from B to A, in the formats of --output"},
-         {"--initial", "FILE", "A flow to start from"}}};
+         {"--initial", "FILE", "A flow to start from"},
+         {"--resize", "WxH", "Resample the frames to this size first"},
+         {"--half", "", "Write .npy in 16-bit floats"},
+         {"--bound", "N", "Write flow to .jpg or .png as 8-bit x and y pictures, from -N to N pixels"}}};
     const FlagGroup clips =
         clip_flags({{"--warm-start", "",
                      "Start from the last frame's flow, except at a cut; a split job then differs"}});
     return {"flow",
             "Dense optical flow between two frames, or through a clip",
-            FlagGroups{files, clips} + option_flags<FlowOptions>() + timing_flags() + device_flags(),
+            FlagGroups{files, clips, each_flags()} + option_flags<FlowOptions>() + timing_flags() +
+                device_flags(),
             {"parallax flow a.png b.png -o flow.flo --picture flow.png",
              "parallax flow clip.mp4 -o flow/%06d.flo --picture flow.mp4",
+             "parallax flow videos/ --each -o 'flow/{name}/%06d.flo' --skip-existing",
              "parallax flow a.png b.png -o flow.npy --preset fast --timing",
              "parallax flow a.png b.png -o flow.flo --backward back.flo --confidence trust.png"},
-            run_flow};
+            [](const Arguments& arguments) {
+                run_each(arguments, {"--output", "--picture", "--confidence", "--backward"}, run_flow);
+            }};
 }
 
 } // namespace parallax::tools

@@ -59,6 +59,12 @@ struct InterpolationJob : Job {
         frame_rate = chosen_rate(arguments, arguments.has("--fps") ? "--fps" : "--to-fps");
         if (arguments.has("--to-fps") || arguments.has("--speed"))
             speed = arguments.value<double>("--speed", Domain::reals(0.001, 1000)).value_or(1);
+        else
+            plan.provenance.set("--factor", join(plan.retiming->factor));
+        plan.provenance.include(options);
+        if (outputs[0].path.find(stem_placeholder) != std::string::npos)
+            refuse("new frames have no names of their own for ", stem_placeholder,
+                   "; number them, as in out/%06d.png");
     }
 
     /// With what follows from the input's own format. `first` is its first frame.

@@ -24,6 +24,38 @@ Engine with_warning_of_software(const Engine& engine, const EngineOptions& optio
     return engine;
 }
 
+/// Before the name's number, as in flow_x_%05d.jpg, or else at its end.
+std::string with_axis(const std::filesystem::path& path, char axis) {
+    std::string stem = path.stem().string();
+    const std::size_t number = io::numbered(stem, 0) ? stem.rfind('%') : stem.rfind(stem_placeholder);
+    stem.insert(std::min(number, stem.size()),
+                number == std::string::npos ? join('_', axis) : join(axis, '_'));
+    return path.parent_path() / (stem + path.extension().string());
+}
+
+/// Each flow that goes to a .jpg or .png becomes two outputs.
+std::vector<Output> in_components(const std::vector<Output>& outputs) {
+    std::vector<Output> split;
+    for (const Output& output : outputs) {
+        if (output.content != io::Content::flow ||
+            !(output.has_extension(".jpg") || output.has_extension(".jpeg") ||
+              output.has_extension(".png"))) {
+            split.push_back(output);
+            continue;
+        }
+        for (const int component : {0, 1})
+            split.push_back({{output.flag, with_axis(output.path, "xy"[component])},
+                             output.content,
+                             output.array,
+                             component});
+    }
+    if (split.size() == outputs.size())
+        forbid("--bound", "flow that goes to a .jpg or .png");
+    return split;
+}
+
+const Engine* shared_engine = nullptr;
+
 } // namespace
 
 FlagGroup device_flags() {
@@ -44,13 +76,22 @@ FlagGroup timing_flags() {
 }
 
 Job::Job(const Arguments& arguments, std::vector<File> pictures_or_clips, std::vector<Output> results)
-    : sources(std::move(pictures_or_clips)), other_inputs(arguments.files("--calibration")),
+    : label(arguments.has(clip_label) ? arguments.text(clip_label) + ": " : ""),
+      sources(std::move(pictures_or_clips)), other_inputs(arguments.files("--calibration")),
       outputs(std::move(results)), encoding(arguments, outputs), device(chosen_device(arguments)),
       print_timing(arguments.has("--timing")), timing_json(arguments.file("--timing-json")),
       saved_options(arguments.file("--save-options")) {
     std::erase_if(sources, std::logical_not());
     std::erase_if(outputs, std::logical_not());
     other_inputs.push_back(arguments.file("--options"));
+    if (sources.size() == 2 && std::ranges::none_of(sources, io::is_clip, &File::path))
+        for (Output& output : outputs)
+            output.path = replaced(output.path, stem_placeholder,
+                                   std::filesystem::path(sources[0].path).stem().string());
+    if (const auto bound = arguments.value<float>("--bound", Domain::reals(0.001, io::max_side))) {
+        encoding.bound = *bound;
+        outputs = in_components(outputs);
+    }
     if (std::ranges::count(outputs, "-", &Output::path) > 1)
         refuse("standard output can take only one of the outputs");
     for (const File& file : {saved_options, other_inputs.back()})
@@ -111,7 +152,15 @@ void Job::run(const std::function<Results(TimingDetail)>& compute) const {
 }
 
 Engine open_engine(const EngineOptions& options) {
-    return with_warning_of_software(open_device(options), options);
+    return shared_engine ? *shared_engine : with_warning_of_software(open_device(options), options);
+}
+
+SharedEngine::SharedEngine(const EngineOptions& options) : engine_(open_engine(options)) {
+    shared_engine = &engine_;
+}
+
+SharedEngine::~SharedEngine() {
+    shared_engine = nullptr;
 }
 
 double median(std::vector<double> values) {

@@ -11,6 +11,11 @@ EngineOptions chosen_device(const Arguments& arguments);
 /// --timing and --timing-json.
 FlagGroup timing_flags();
 
+/// In place of a flag: the name of a clip that is one of many, for messages.
+inline constexpr const char* clip_label = "NAME";
+/// In an output's name, it stands for the name of the frame's own file without its extension.
+inline constexpr std::string_view stem_placeholder = "{stem}";
+
 struct Job {
     /// Leaves out the files that were not given.
     Job(const Arguments& arguments, std::vector<File> pictures_or_clips, std::vector<Output> results);
@@ -35,6 +40,8 @@ struct Job {
             io::write_options(saved_options.path, options);
     }
 
+    /// Empty unless it is one of many. It ends in a colon and a space.
+    std::string label;
     std::vector<File> sources;
     /// Such as saved options and calibrations.
     std::vector<File> other_inputs;
@@ -49,6 +56,18 @@ struct Job {
 
 /// Warns of a software renderer that was not asked for.
 Engine open_engine(const EngineOptions& options);
+
+/// While it lives, every call of `open_engine` gives the same one.
+class SharedEngine {
+public:
+    explicit SharedEngine(const EngineOptions& options);
+    SharedEngine(const SharedEngine&) = delete;
+    SharedEngine& operator=(const SharedEngine&) = delete;
+    ~SharedEngine();
+
+private:
+    Engine engine_;
+};
 
 double median(std::vector<double> values);
 /// Node by node, of trees of one shape.

@@ -10,7 +10,8 @@
 
 namespace parallax::tools {
 
-Progress::Progress(std::optional<std::size_t> total) : shown_(isatty(STDERR_FILENO)), total_(total) {}
+Progress::Progress(std::optional<std::size_t> total, const char* unit, bool wanted)
+    : unit_(unit), shown_(wanted && isatty(STDERR_FILENO)), total_(total) {}
 
 Progress::~Progress() {
     if (shown_ && made_ > 0) {
@@ -46,9 +47,9 @@ void Progress::draw() const {
              << done_ << '/' << total;
     else
         line << done_;
-    line << " frames";
+    line << ' ' << unit_;
     if (rate() > 0) {
-        line << ", " << std::fixed << std::setprecision(1) << rate() << " frames/s";
+        line << ", " << std::fixed << std::setprecision(1) << rate() << ' ' << unit_ << "/s";
         const long left = std::lround(static_cast<double>(total - done_) / rate());
         if (total_)
             line << ", " << left / 60 << ':' << std::right << std::setw(2) << std::setfill('0') << left % 60

@@ -9,13 +9,13 @@ namespace parallax::tools {
 
 class Progress {
 public:
-    explicit Progress(std::optional<std::size_t> total);
+    explicit Progress(std::optional<std::size_t> total, const char* unit = "frames", bool wanted = true);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
     /// Leaves the last state on a line of its own.
     ~Progress();
 
-    /// One more frame has been made. `done` also counts those that were there already.
+    /// One more has been made. `done` also counts those that were there already.
     void advance(std::size_t done);
 
     std::size_t made() const { return made_; }
@@ -27,6 +27,7 @@ private:
 
     void draw() const;
 
+    const char* unit_;
     bool shown_;
     std::optional<std::size_t> total_;
     std::size_t made_ = 0;

@@ -89,6 +89,35 @@ void print(const Figures& figures, bool json, const std::optional<Timing>& tree)
         std::cout << '\n' << to_string(*tree);
 }
 
+void print(const FileScores& scores, bool json) {
+    if (json) {
+        Json object{{"files", Json::array()}, {"mean", as_json(scores.mean)}, {"unpaired", scores.unpaired}};
+        for (std::size_t i = 0; i < scores.names.size(); ++i)
+            object["files"].emplace_back(Json{{"name", scores.names[i]}}).update(as_json(scores.each[i]));
+        // A file's name need not be UTF-8.
+        std::cout << object.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+        return;
+    }
+    constexpr int column = 12;
+    const auto width = static_cast<int>(
+        std::max<std::size_t>(std::ranges::max(scores.names, {}, &std::string::size).size(), 4));
+    const auto print_row = [&](const std::string& name, const Figures& figures) {
+        std::cout << std::left << std::setw(width) << name << std::right << std::fixed
+                  << std::setprecision(3);
+        for (const Figure& figure : figures)
+            std::visit([](const auto& value) { std::cout << ' ' << std::setw(column) << value; },
+                       figure.value);
+        std::cout << '\n';
+    };
+    Figures headings = scores.mean;
+    for (Figure& heading : headings)
+        heading.value = heading.name;
+    print_row("file", headings);
+    for (std::size_t i = 0; i < scores.names.size(); ++i)
+        print_row(scores.names[i], scores.each[i]);
+    print_row("mean", scores.mean);
+}
+
 void print_list(const std::string& name, const std::vector<Figures>& list, bool json) {
     if (json) {
         Json object;

@@ -21,7 +21,18 @@ struct Figure {
 };
 using Figures = std::vector<Figure>;
 
+struct FileScores {
+    std::vector<std::string> names;
+    /// One for each name.
+    std::vector<Figures> each;
+    Figures mean;
+    std::vector<std::string> unpaired;
+};
+
 Flag json_flag();
+
+/// A row for each file and one for the mean, or a JSON object of "files", "mean" and "unpaired".
+void print(const FileScores& scores, bool json);
 
 /// A table, or one JSON object. A timing tree follows the table, or is the member "timing".
 void print(const Figures& figures, bool json, const std::optional<Timing>& tree = {});

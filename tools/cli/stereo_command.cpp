@@ -44,10 +44,12 @@ struct StereoJob : Job {
         else if (!rig.is_calibrated())
             refuse(wanted.depth ? "--depth" : "--cloud",
                    " needs the cameras' --calibration, or --focal and --baseline");
-        if (names_a_clip(*this))
+        if (names_a_clip(*this)) {
             clip.emplace(arguments, *this).needs = ClipPlan::Needs::one_frame;
-        else
+            clip->provenance.include(options);
+        } else {
             arguments.forbid({"--frames", "--skip-existing"}, "a clip");
+        }
     }
 
     StereoPair pair_of(const std::vector<Picture>& pictures) const {

@@ -20,6 +20,13 @@ std::string join(const Parts&... parts) {
     return text.str();
 }
 
+/// With every `part` replaced.
+inline std::string replaced(std::string text, std::string_view part, std::string_view by) {
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size()))
+        text.replace(at, part.size(), by);
+    return text;
+}
+
 /// Ends the command with this one line.
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {

@@ -58,6 +58,7 @@ PairList::PairList(std::vector<Frames> sides, io::Content content, const std::st
     const Frames& second = sides_.back();
     if (first.is_video() != second.is_video())
         refuse("the two sides must both be videos, or both be pictures");
+    require_partners({first.files.begin(), first.files.end()}, {second.files.begin(), second.files.end()});
     if (!first.is_video() && first.count() != second.count())
         refuse("the two sides differ in their number of pictures: ", first.count(), " and ", second.count());
     if (size() == 0)

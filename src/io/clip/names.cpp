@@ -1,5 +1,6 @@
 #include "io/clip/names.hpp"
 
+#include "io/clip/order.hpp"
 #include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
@@ -47,30 +48,26 @@ std::optional<Pattern> parse_pattern(std::string_view name) {
     return numbers == 1 ? std::optional(pattern) : std::nullopt;
 }
 
-/// Sorts as a person would: letters in either case, and each run of digits by its value.
-std::string natural_key(std::string_view name) {
-    constexpr std::size_t padded_digits = 32;
-    std::string key;
-    while (!name.empty()) {
-        const std::size_t run = std::min(name.find_first_not_of(digits), name.size());
-        if (run > 0)
-            key.append(padded_digits - std::min(run, padded_digits), '0').append(name.substr(0, run));
-        else
-            key += name[0] >= 'A' && name[0] <= 'Z' ? static_cast<char>(name[0] - 'A' + 'a') : name[0];
-        name.remove_prefix(std::max<std::size_t>(run, 1));
-    }
-    return key;
+constexpr std::array<std::string_view, 14> picture_extensions{".png", ".jpg",  ".jpeg", ".tif", ".tiff",
+                                                              ".exr", ".webp", ".gif",  ".tga", ".bmp",
+                                                              ".pgm", ".ppm",  ".pnm",  ".pfm"};
+
+/// Such as 1.png.bak, 2.png~ and 3.png_original. The name does not end in a picture's extension.
+bool is_backup(const fs::path& path) {
+    constexpr std::array<std::string_view, 5> extensions{".bak", ".old", ".orig", ".part", ".tmp"};
+    const auto begins_an_extension = [&](std::string_view picture) {
+        return extension_of(path).starts_with(picture) || extension_of(path.stem()).starts_with(picture);
+    };
+    return path.string().ends_with('~') || std::ranges::count(extensions, extension_of(path)) > 0 ||
+           std::ranges::any_of(picture_extensions, begins_an_extension);
 }
 
 /// A damaged frame must be reported and not skipped, so its extension is enough. The signatures of two
 /// letters are not, since a text can begin with them.
 bool is_frame_file(const fs::path& path) {
-    constexpr std::array<std::string_view, 14> extensions{".png", ".jpg",  ".jpeg", ".tif", ".tiff",
-                                                          ".exr", ".webp", ".gif",  ".tga", ".bmp",
-                                                          ".pgm", ".ppm",  ".pnm",  ".pfm"};
-    if (std::ranges::count(extensions, extension_of(path)) > 0)
+    if (std::ranges::count(picture_extensions, extension_of(path)) > 0)
         return true;
-    if (is_motion_jpeg(path))
+    if (is_motion_jpeg(path) || is_backup(path))
         return false;
     const std::string_view format = format_name(head_of(path));
     return format == "PNG" || format == "JPEG" || format == "TIFF" ||
@@ -93,6 +90,54 @@ std::vector<std::string> names_in(const fs::path& folder) {
     return names;
 }
 
+bool has_video_extension(const fs::path& path) {
+    constexpr std::array<std::string_view, 15> further{".m4v",  ".mpg", ".mpeg", ".ts",   ".mts",
+                                                       ".m2ts", ".mxf", ".flv",  ".wmv",  ".ogv",
+                                                       ".3gp",  ".nut", ".h264", ".hevc", ".vob"};
+    return is_video_name(path) || is_motion_jpeg(path) || std::ranges::count(further, extension_of(path)) > 0;
+}
+
+bool has_pages(const fs::path& file) try {
+    return format_name(head_of(file)) == "TIFF" && tiff_pages(file, 2).size() > 1;
+} catch (const Error&) {
+    // Reading it will say what is wrong.
+    return false;
+}
+
+/// `above` keeps a link to a folder further up from leading round in circles.
+void add_clips(const fs::path& folder, std::set<fs::path> above, std::vector<fs::path>& clips) {
+    std::error_code error;
+    if (!above.insert(fs::canonical(folder, error)).second)
+        return;
+    // Reading it as a clip will say what is wrong with it.
+    if (fs::directory_iterator(folder, error); error)
+        return clips.push_back(folder);
+    std::vector<std::string> names = names_in(folder);
+    std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
+    const auto is_picture = [](const std::string& name) {
+        return std::ranges::count(picture_extensions, extension_of(name)) > 0 || names_unread_format(name);
+    };
+    const auto pictures = std::ranges::count_if(names, is_picture);
+    const auto first_picture = std::ranges::min_element(
+        names, {}, [&](const std::string& name) { return std::pair(!is_picture(name), name); });
+    const bool has_stacks = pictures > 0 && has_pages(folder / *first_picture);
+    const std::size_t place = clips.size();
+    std::erase_if(names, [&](const std::string& name) { return !has_stacks && is_picture(name); });
+    sort_names(names);
+    std::ptrdiff_t others = 0;
+    for (const std::string& name : names) {
+        const bool is_folder = fs::is_directory(folder / name, error);
+        if (is_folder)
+            add_clips(folder / name, above, clips);
+        else if (has_video_extension(name) || is_picture(name))
+            clips.push_back(folder / name);
+        others += is_folder || has_video_extension(name) ? 1 : 0;
+    }
+    // A picture for each video or folder is its thumbnail.
+    if (!has_stacks && pictures > others)
+        clips.insert(clips.begin() + static_cast<std::ptrdiff_t>(place), folder);
+}
+
 } // namespace
 
 std::string head_of(const fs::path& path) {
@@ -107,26 +152,37 @@ bool is_motion_jpeg(const fs::path& path) {
     return extension_of(path) == ".mjpeg" || extension_of(path) == ".mjpg";
 }
 
-// In natural order, so that 2 comes before 10. Hidden files are left out.
+std::vector<fs::path> clips_below(const fs::path& folder) {
+    std::vector<fs::path> clips;
+    add_clips(folder, {}, clips);
+    if (clips.empty())
+        fail_file(folder, "there is no video, and no folder of frames, below this folder");
+    return clips;
+}
+
 std::vector<fs::path> files_in(const fs::path& folder, Content content) {
-    std::set<std::pair<std::string, std::string>> sorted;
+    return list_folder(folder, content).files;
+}
+
+Listing list_folder(const fs::path& folder, Content content) {
+    std::vector<std::string> names;
     for (const std::string& name : names_in(folder)) {
         if (std::error_code error; name.starts_with('.') || fs::is_directory(folder / name, error))
             continue;
         const bool is_data = extension_of(name) == ".flo" || extension_of(name) == ".npy";
         if ((is_data && content != Content::picture) || is_frame_file(folder / name))
-            sorted.emplace(natural_key(name), name);
+            names.push_back(name);
         else if (names_unread_format(name))
             fail_file(folder / name, "this picture format is not read; convert it to PNG, or if it is no "
                                      "frame, move it or name the frames by a pattern");
     }
-    if (sorted.empty())
+    if (names.empty())
         fail_file(folder, "this folder holds no ", content == Content::picture ? "pictures" : "data");
-    std::vector<fs::path> files;
-    files.reserve(sorted.size());
-    for (const auto& [key, name] : sorted)
-        files.push_back(folder / name);
-    return files;
+    Listing listing{.doubt = sort_names(names)};
+    listing.files.reserve(names.size());
+    for (const std::string& name : names)
+        listing.files.push_back(folder / name);
+    return listing;
 }
 
 std::vector<fs::path> files_of_pattern(const fs::path& pattern) {
@@ -151,6 +207,16 @@ std::vector<fs::path> files_of_pattern(const fs::path& pattern) {
             fail_file(files.back(), "this frame is missing; give the folder to go on without it");
     }
     return files;
+}
+
+std::string pattern_hint(const fs::path& name) {
+    const std::string text = name.filename().string();
+    for (std::size_t at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1))
+        if (const std::size_t end = text.find_first_not_of(digits, at + 1);
+            end != std::string::npos && end > at + 1 && text[end] == 'd' && text[at + 1] != '0')
+            return concat("; for a padded number write %0", text.substr(at + 1, end - at), ", not ",
+                          text.substr(at, end + 1 - at));
+    return {};
 }
 
 std::optional<fs::path> numbered(const fs::path& name, std::size_t number) {

@@ -12,8 +12,9 @@ namespace fs = std::filesystem;
 
 class PictureFiles : public Source {
 public:
-    explicit PictureFiles(std::vector<fs::path> paths) {
-        files = std::move(paths);
+    explicit PictureFiles(Listing listing) {
+        files = std::move(listing.files);
+        doubt = std::move(listing.doubt);
         frame_count = files.size();
         frame_count_is_exact = true;
     }
@@ -144,14 +145,16 @@ std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour c
     if (source == "-" || fs::is_fifo(status))
         return open_video(source, colour, rotation);
     if (fs::is_directory(status))
-        return std::make_unique<PictureFiles>(files_in(source));
+        return std::make_unique<PictureFiles>(list_folder(source, Content::picture));
     if (!fs::exists(status) && numbered(source, 0))
-        return std::make_unique<PictureFiles>(files_of_pattern(source));
+        return std::make_unique<PictureFiles>(Listing{files_of_pattern(source)});
     if (error)
-        cannot("read", source, error.value());
-    if (const std::string_view kind = format_name(head_of(source));
-        !kind.empty() && kind != "GIF" && !is_motion_jpeg(source))
-        return std::make_unique<PictureFiles>(std::vector{source});
+        fail_file(source, "cannot read: ", error.message(), pattern_hint(source));
+    const std::string_view kind = format_name(head_of(source));
+    if (kind == "TIFF")
+        return open_pages(source, colour);
+    if (!kind.empty() && kind != "GIF" && !is_motion_jpeg(source))
+        return std::make_unique<PictureFiles>(Listing{{source}});
     return open_video(source, colour, rotation);
 }
 
@@ -195,6 +198,10 @@ bool ClipReader::frame_count_is_exact() const {
 
 const std::vector<fs::path>& ClipReader::files() const {
     return state().source->files;
+}
+
+std::string ClipReader::doubt() const {
+    return state().source->doubt;
 }
 
 void ClipReader::set_allocator(Allocator allocator) {

@@ -1,4 +1,4 @@
-// What a ClipReader reads from: picture files, YUV4MPEG, or a video that FFmpeg decodes.
+// What a ClipReader reads from: picture files, a TIFF's pages, YUV4MPEG, or a video that FFmpeg decodes.
 #pragma once
 
 #include "io/clip/byte_stream.hpp"
@@ -30,6 +30,15 @@ public:
         return static_cast<double>(number) * format.frame_rate.denominator / format.frame_rate.numerator;
     }
 
+    /// The next frame, which is a picture.
+    Frame picture_frame(std::string name, const std::function<Image()>& decode) {
+        const auto load = [decode] {
+            const auto picture = std::make_shared<const Image>(decode());
+            return LoadedFrame{view_of(*picture), picture};
+        };
+        return {std::move(name), decode, load, even_time(position++), even_time(1)};
+    }
+
     VideoFormat format;
     std::optional<std::size_t> frame_count;
     bool frame_count_is_exact = false;
@@ -37,7 +46,7 @@ public:
     Soundtrack soundtrack;
     /// What no video made from the frames will have, a sentence each.
     std::vector<std::string> left_out;
-    std::string damage;
+    std::string doubt, damage;
     std::size_t position = 0;
     ClipReader::Allocator allocator;
 };
@@ -51,6 +60,7 @@ std::shared_ptr<char> frame_memory(const ClipReader::Allocator& allocator, std::
 
 [[noreturn]] void refuse_interlaced(const std::string& name);
 
+std::unique_ptr<Source> open_pages(const std::filesystem::path& path, ClipReader::Colour colour);
 std::unique_ptr<Source> open_with_ffmpeg(const std::filesystem::path& path, std::shared_ptr<ByteStream> input,
                                          ClipReader::Colour colour, ClipReader::Rotation rotation);
 

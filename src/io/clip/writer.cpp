@@ -80,6 +80,23 @@ void write_array(const std::filesystem::path& path, const ResultArray& array) {
     file->commit();
 }
 
+void write_flow_component(const std::filesystem::path& path, const Image& flow, int component, float bound) {
+    require_floats(flow, 2, "flow");
+    require_range("the component", component, 0, 1);
+    require_range("the bound", bound, 1e-3F, 1e6F);
+    const std::string extension = extension_of(path);
+    if (extension != ".jpg" && extension != ".jpeg" && extension != ".png")
+        fail_file(path, "the extension for bounded flow must be .jpg or .png");
+    Image grey(flow.size(), 1, SampleType::u8);
+    const float* vector = flow.samples<float>().data();
+    for (std::uint8_t& level : grey.samples<std::uint8_t>()) {
+        const float motion = is_known(vector[component]) ? std::clamp(vector[component], -bound, bound) : 0;
+        level = to_byte(0.5F + motion / (2 * bound));
+        vector += 2;
+    }
+    write_whole(path, extension == ".png" ? encode_png(grey) : encode_jpeg(grey));
+}
+
 struct VideoWriter::State {
     std::filesystem::path path;
     Ratio frame_rate;

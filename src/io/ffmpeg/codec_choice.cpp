@@ -64,6 +64,9 @@ std::string x265_parameters(const AVCodecContext& codec, const VideoTags& tags) 
     constexpr int usual_block = 64;
     if (codec.width < usual_block)
         text += ":cutree=0";
+    // FFmpeg 4.4 does not pass this on.
+    if (codec.chroma_sample_location != AVCHROMA_LOC_UNSPECIFIED)
+        text += concat(":chromaloc=", codec.chroma_sample_location - 1);
     if (const auto display = structure_in<AVMasteringDisplayMetadata>(tags.mastering_display);
         display && display->has_primaries && display->has_luminance) {
         const auto pair = [](AVRational first, AVRational second, double unit) {

@@ -63,6 +63,8 @@ std::shared_ptr<const AVFrame> converted(const std::shared_ptr<const AVFrame>& f
                                          const std::string& name) {
     if (frame->format == format)
         return frame;
+    if (format == AV_PIX_FMT_NONE)
+        fail_file(name, "its pixel format, ", layout_of(*frame).name, ", has no planar form");
     Log log;
     const Log::Scope scope(log);
     const Owned<SwsContext> scaler(sws_getContext(
@@ -180,7 +182,9 @@ Turn Turn::of(std::string_view display_matrix) {
 
 std::optional<YuvFormat> planar_yuv(AVPixelFormat format) {
     const AVPixFmtDescriptor* const layout = av_pix_fmt_desc_get(format);
-    if (!layout || (layout->flags & ~(AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_ALPHA)) != 0)
+    constexpr auto other_kinds = AV_PIX_FMT_FLAG_BE | AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM |
+                                 AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_FLOAT;
+    if (!layout || (layout->flags & other_kinds) != 0)
         return std::nullopt;
     const int bits = layout->comp[0].depth;
     for (int index = 0; index < layout->nb_components; ++index)
