@@ -122,6 +122,13 @@ class ReadingTest(VideoTest):
         self.retime("open.mp4", "again/%02d.ppm", "--to-fps", 28, "--frames", "24:")
         self.assertEqual(files_in("again"), files_in("open.mp4-part"))
 
+    def test_a_part_is_right_where_timestamps_are_in_the_order_of_decoding(self):
+        ffmpeg(PATTERN + "0.75 -x264-params keyint=6:b-adapt=0:bframes=3 -bsf:v setts=pts=DTS odd.mov")
+        self.flow("odd.mov", "whole")
+        self.flow("odd.mov", "part", "--frames", "14:")
+        whole = files_in("whole")
+        self.assertEqual(files_in("part"), {key: whole[key] for key in sorted(whole)[14:]})
+
     def test_no_result_comes_from_a_truncated_frame(self):
         ffmpeg("-i clip.y4m -c:v ffv1 a.mkv -vf loop=1:4,setpts=N/FRAME_RATE/TB",
                "-c:v h264 -pix_fmt yuv420p -qp 4 -x264-params b-adapt=0:bframes=3:scenecut=0 a.ts")

@@ -167,7 +167,7 @@ private:
 
     void restart_with(Owned<AVPacket> packet) {
         packet_ = std::move(packet);
-        is_draining_ = has_lost_last_packet_ = may_lack_packets_ = false;
+        is_draining_ = has_lost_last_packet_ = may_lack_packets_ = was_flagged_ = false;
         harm_.clear();
         log_.take_concealment();
         log_.clear();
@@ -238,7 +238,7 @@ private:
 
     void note_harm(int code) {
         if (harm_.empty())
-            harm_ = log_.explain(code);
+            harm_ = demuxer_->fault().empty() ? log_.explain(code) : demuxer_->fault();
     }
 
     /// Null at the end, or once `stop` is requested.
@@ -264,16 +264,24 @@ private:
     /// A packet is sent only once the next is known, since the last may be cut short without a sign of its
     /// own.
     int send_packet(const std::stop_token& stop) {
+        const auto has = [](const Owned<AVPacket>& any, int flag) { return any && (any->flags & flag) != 0; };
+        const bool was_whole = demuxer_->fault().empty();
         Owned<AVPacket> packet = std::move(packet_);
         if (packet)
             packet_ = demuxer_->read_video(stop);
-        const bool is_flagged = packet && (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+        const bool is_flagged = has(packet, AV_PKT_FLAG_CORRUPT);
         if (packet && !packet_ && (is_flagged || demuxer_->ends_abruptly())) {
             has_lost_last_packet_ = true;
             packet.reset();
         }
-        // Where two transport streams were joined a whole packet is flagged too, so the decoder is the judge.
         may_lack_packets_ |= is_flagged || has_lost_last_packet_;
+        // Where two transport streams were joined, a whole packet shortly before the second's key frame is
+        // flagged.
+        const bool follows_loss = std::exchange(was_flagged_, is_flagged && !has(packet_, AV_PKT_FLAG_KEY)) &&
+                                  !has(packet_, AV_PKT_FLAG_KEY);
+        // Damage that breaks the container begins within the packet before.
+        if (follows_loss || (packet_ && was_whole && !demuxer_->fault().empty()))
+            note_harm(AVERROR_INVALIDDATA);
         // An empty packet would end the stream.
         if (packet && packet->size == 0)
             return 0;
@@ -350,6 +358,7 @@ private:
     bool has_gaps_ = false;
     bool has_lost_last_packet_ = false;
     bool may_lack_packets_ = false;
+    bool was_flagged_ = false;
     /// Why the frames from here on cannot be trusted; empty if they can.
     std::string harm_;
 };

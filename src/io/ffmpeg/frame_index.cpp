@@ -32,6 +32,7 @@ void FrameIndex::add(const AVPacket& packet) {
     is_reliable_ = packet.pts != AV_NOPTS_VALUE;
     if (!is_reliable_ || (packet.flags & AV_PKT_FLAG_DISCARD) != 0)
         return;
+    has_delays_ |= packet.pts != packet.dts;
     if (packet.pts < first_pts_) {
         is_reliable_ = times_.size() <= longest_reordering;
         return;
@@ -55,7 +56,10 @@ std::optional<FrameIndex::Place> FrameIndex::find(std::size_t number) {
         if (packet)
             add(*packet);
     }
-    if (!is_reliable_ || times_.empty() || times_.front() != first_pts_ || !demuxer_.fault().empty())
+    // Some files time their packets in the order of decoding, though the codec reorders them.
+    const bool hides_order = demuxer_.video().codecpar->video_delay > 0 && !has_delays_;
+    if (!is_reliable_ || hides_order || times_.empty() || times_.front() != first_pts_ ||
+        !demuxer_.fault().empty())
         return std::nullopt;
     number = std::min(number, times_.size() - 1);
     const auto after = std::ranges::upper_bound(keys_, times_[number], {}, &Key::pts);

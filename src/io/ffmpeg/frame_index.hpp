@@ -35,6 +35,7 @@ private:
     std::vector<std::int64_t> times_;
     std::vector<Key> keys_;
     bool is_reliable_;
+    bool has_delays_ = false;
     bool is_complete_ = false;
 };
 
