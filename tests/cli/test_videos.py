@@ -202,6 +202,8 @@ class WritingTest(VideoTest):
         self.retime("in.mp4", "out.mov", "--codec", "prores")
         self.assertEqual([probe("out.mov")[0][key] for key in ("profile", "pix_fmt", "color_transfer")],
                          ["HQ", "yuv422p10le", "arib-std-b67"])
+        self.retime("in.mp4", "out.mov", "--codec", "ffv1")
+        self.assertEqual(planes_of("out.mov"), planes_of("out.mkv"))
         self.assertIn("10 bits become 8", self.retime("in.mp4", "out.avi"))
         self.flow("in.mp4", "flows", "--picture", "flow.mp4")
         self.assertEqual([probe("flow.mp4")[0].get(key) for key in keys[:4]],

@@ -46,10 +46,9 @@ bool can_hold(const std::filesystem::path& path, const AVStream& stream) {
     if (avformat_write_header(trial.get(), nullptr) < 0)
         return false;
     av_write_trailer(trial.get());
-    // These write a video for which they have no tag, and nothing can read it.
-    return copy.codec_type != AVMEDIA_TYPE_VIDEO || copy.codec_tag != 0 ||
-           copy.codec_id == AV_CODEC_ID_RAWVIDEO ||
-           (container_of(path) != "avi" && container_of(path) != "mov");
+    // AVI writes a video for which it has no tag, and nothing can read it.
+    return container_of(path) != "avi" || copy.codec_type != AVMEDIA_TYPE_VIDEO || copy.codec_tag != 0 ||
+           copy.codec_id == AV_CODEC_ID_RAWVIDEO;
 }
 
 double seconds_of(std::int64_t ticks, const AVStream& stream) {
@@ -145,9 +144,9 @@ std::vector<std::string> Muxer::add_companions(const Soundtrack& soundtrack) {
 
 void Muxer::start(double first_time) {
     origin_ = first_time;
-    if (first_time > 0)
+    if (first_time > 0 || !holds_times())
         cut_ = first_time;
-    else if (!copies_.empty() && holds_times() && source_->file().start_time != AV_NOPTS_VALUE)
+    else if (!copies_.empty() && source_->file().start_time != AV_NOPTS_VALUE)
         origin_ =
             std::min(0.0, std::max(0.0, static_cast<double>(source_->file().start_time) / AV_TIME_BASE) -
                               source_origin_);
