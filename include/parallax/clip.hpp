@@ -138,6 +138,9 @@ public:
     /// A sentence if their names, such as 1.2 and 1.10, could be put in another order; else empty.
     std::string doubt() const;
 
+    /// What a video has that pictures made of its frames lack, such as its sound, a sentence each.
+    std::vector<std::string> losses_in_pictures() const;
+
     /// Where the planes of a video's further frames are read to, such as Engine::borrow. It is called by
     /// `next` and by Frame::load.
     void set_allocator(Allocator allocator);

@@ -4,6 +4,7 @@ import os
 import resource
 import shutil
 import socket
+import struct
 import subprocess
 import unittest
 from pathlib import Path
@@ -113,6 +114,11 @@ class ReadingTest(VideoTest):
         ffmpeg("-ss 0.7 -i open.mp4 -c copy cut.mkv")
         self.flow("cut.mkv", "cut")
         self.assertEqual(len(files_in("cut")), 19)
+        ffmpeg(PATTERN + "0.84 -x264-params keyint=5:open-gop=1:b-adapt=0:bframes=3:scenecut=0 short.mp4")
+        ffmpeg("-ss 0.13 -i short.mp4 -c copy trimmed.mp4")
+        self.flow("trimmed.mp4", "trimmed")
+        self.flow("trimmed.mp4", "end", "--frames", "11:")
+        self.assertEqual(files_in("end"), dict(sorted(files_in("trimmed").items())[11:]))
         # Damage early on stops the whole job, and not a part that never decodes it.
         packet = probe("open.mp4", "packets")[10]
         with open("open.mp4", "r+b") as file:
@@ -145,7 +151,7 @@ class ReadingTest(VideoTest):
         ffmpeg("-i clip.y4m -c:v h264 -pix_fmt yuv420p a.ts -c:v h264 -pix_fmt yuv420p -s 96x32 b.ts",
                "-pix_fmt yuv420p -vf setfield=tff -flags +ildct fields.mp4")
         Path("both.ts").write_bytes(Path("a.ts").read_bytes() + Path("b.ts").read_bytes())
-        self.assertIn("frame 5 of both.ts: the size changes here, from 48x32 to 96x32",
+        self.assertIn("frame 5 of both.ts: its size is 96x32, but the video begins at 48x32",
                       self.fails("both.ts", "out"))
         self.assertEqual(motions_in("out"), [1, 2, 3, 4])
         self.refuses("flow", "fields.mp4", "-o", "%d.flo", saying=["interlaced", "bwdif"])
@@ -169,11 +175,34 @@ class WritingTest(VideoTest):
             self.assertEqual(times_in("out.mkv", stream), times_in("in.mkv", stream))
         self.assertEqual(sound_packets("out.mkv"), sound_packets("in.mkv"))
         self.assertEqual(probe("out.mkv")[1]["tags"]["language"], "fra")
+        self.retime("in.mkv", "part.mkv", "--speed", 1, "--frames", "4:")
+        cues = probe("part.mkv", "packets", "-select_streams", "s")
+        self.assertEqual([(cue["pts"], cue["duration"]) for cue in cues], [(0, 67)])
         self.assertRegex(self.retime("in.mkv", "out.mov", "--fps", 48), r"subtitle.* left out.*\.mkv can")
         self.assertEqual([stream["codec_type"] for stream in probe("out.mov")], ["video", "audio"])
         self.assertRegex(self.retime("in.mkv", "out.mkv", "--speed", 2),
                          "sound.* left out, as the duration changes")
         self.assertEqual(len(probe("out.mkv")), 1)
+
+    def test_a_camera_s_clip_with_a_dropped_frame(self):
+        ffmpeg(PATTERN + "0.3,select=n-3", SINE + "0.3 -vsync passthrough -timecode 01:02:03:12",
+               "-metadata title=Dawn in.mov")
+        self.assertEqual(self.retime("in.mov", "out.mov", "--fps", 48), "")
+        self.assertEqual(times_in("out.mov")[::2], times_in("in.mov"))
+        self.assertEqual(probe("out.mov")[0]["tags"]["timecode"], "01:02:03:24")
+        self.assertEqual(probe("out.mov", "format")["tags"]["title"], "Dawn")
+        self.assertRegex(self.retime("in.mov", "%d.png", "--speed", "3/2"), "sound.* left out.*\n.*timecode")
+
+    def test_ffv1_keeps_every_level_of_rgb(self):
+        ffmpeg(PATTERN + "0.08,format=rgb24,scale=47:31 -c:v png in.mov")
+        self.retime("in.mov", "out.mkv", "--codec", "ffv1", "--speed", 1)
+        for name in ("in.mov", "out.mkv"):
+            self.retime(name, f"{name}-%d.ppm", "--speed", 1)
+        deep = Path("out.mkv-1.ppm").read_bytes().split(b"\n", 3)[3]
+        self.assertEqual([round(level / 257) for level, in struct.iter_unpack(">H", deep)],
+                         [level for pixel in read_ppm("in.mov-1.ppm") for level in pixel])
+        self.retime("in.mov", "out.mov", "--codec", "prores", "--quality", 30, "--speed", 1)
+        self.assertEqual(probe("out.mov")[0]["profile"], "LT")
 
     def test_the_parts_share_out_the_sound(self):
         ffmpeg(PATTERN + "0.25", SINE + "0.25 -c:a aac in.mp4")

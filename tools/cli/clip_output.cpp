@@ -95,7 +95,8 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, Provenance provenance
             refuse(output.flag,
                    " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
                    io::is_video_name(path) ? "" : path.extension().string(),
-                   may_be_video ? "; or name a video, such as out.mp4" : "", io::pattern_hint(path));
+                   may_be_video ? "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m" : "",
+                   io::pattern_hint(path));
         }
     }
     for (const Output& file : first_files)

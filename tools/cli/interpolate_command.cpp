@@ -26,6 +26,17 @@ std::optional<io::Ratio> chosen_rate(const Arguments& arguments, const std::stri
     return io::Ratio{static_cast<int>(numerator) / common, static_cast<int>(denominator) / common};
 }
 
+double chosen_speed(const Arguments& arguments) {
+    const Domain speeds = Domain::reals(0.001, 1000);
+    if (arguments.text("--speed").find('/') == std::string::npos)
+        return arguments.value<double>("--speed", speeds).value_or(1);
+    const auto [numerator, denominator] =
+        arguments.pair("--speed", '/', "N/D", Domain::integers(1, 1'000'000)).value();
+    if (numerator < speeds.low * denominator || numerator > speeds.high * denominator)
+        refuse("--speed must be ", speeds.describe(), ", not '", arguments.text("--speed"), "'");
+    return numerator / denominator;
+}
+
 struct InterpolationJob : Job {
     explicit InterpolationJob(const Arguments& arguments)
         : Job(arguments, {arguments.file("A"), arguments.file("B")}, {{arguments.file("--output")}}),
@@ -45,8 +56,7 @@ struct InterpolationJob : Job {
         if (!writes_video)
             arguments.forbid({"--fps"}, "a video");
         if (arguments.has("--to-fps") || arguments.has("--speed"))
-            arguments.forbid({"--factor", "--fps"},
-                             "a job without --to-fps and --speed, which do the same for any ratio");
+            arguments.forbid({"--factor", "--fps"}, "a job without --to-fps and --speed");
         else if (!writes_video)
             arguments.forbid({"--from-fps"}, "a video, --to-fps or --speed");
         ClipPlan& plan = clip.emplace(arguments, *this);
@@ -58,7 +68,7 @@ struct InterpolationJob : Job {
             plan.rotation = io::ClipReader::Rotation::as_stored;
         frame_rate = chosen_rate(arguments, arguments.has("--fps") ? "--fps" : "--to-fps");
         if (arguments.has("--to-fps") || arguments.has("--speed"))
-            speed = arguments.value<double>("--speed", Domain::reals(0.001, 1000)).value_or(1);
+            speed = chosen_speed(arguments);
         else
             plan.provenance.set("--factor", join(plan.retiming->factor));
         plan.provenance.include(options);
@@ -133,6 +143,9 @@ void interpolate_clip(const InterpolationJob& job) {
             print_warning("the video gets 8 bits of these deeper pictures; with --codec it gets as many as "
                           "that codec has");
     }
+    if (!job.writes_video)
+        for (const std::string& loss : clip.input().first_clip().losses_in_pictures())
+            print_warning(job.outputs[0].path + ": " + loss);
     const Engine engine = open_engine(job.device);
     // A white for each pair would make pictures at full range flicker.
     const SampleFormat format = opening.first.format;
@@ -191,11 +204,12 @@ Command interpolate_command() {
          {"--at", "T", "The time between A (0) and B (1) [0.5]"}}};
     const FlagGroup clips = clip_flags(
         {{"--to-fps", "RATE", "A new frame rate at the same duration, with sound: 60, or 60000/1001"},
-         {"--speed", "X", "Any speed: 0.4 is slower. At the input's frame rate, unless there is --to-fps"},
+         {"--speed", "X",
+          "Any speed: 0.4 or 1/3 is slower. At the input's frame rate, unless there is --to-fps"},
          {"--from-fps", "RATE", "The input's frame rate [the one that it states; 25 for pictures]"},
          {"--replace-repeats", "", "Put motion in place of frames that repeat the one before"},
          {"--factor", "N", "Frames out for each one in: 2 to 64 [2]"},
-         {"--fps", "X", "With --factor, the video's frame rate [the input's, which slows it down]"}});
+         {"--fps", "RATE", "With --factor, the video's frame rate [the input's, which slows it down]"}});
     return {"interpolate",
             "The frame between two others, or a clip at another frame rate or speed",
             FlagGroups{files, clips} + option_flags<FlowOptions>() + timing_flags() + device_flags(),

@@ -204,6 +204,17 @@ std::string ClipReader::doubt() const {
     return state().source->doubt;
 }
 
+std::vector<std::string> ClipReader::losses_in_pictures() const {
+    const Source& source = *state().source;
+    std::vector<std::string> losses = source.left_out;
+    for (const std::string& stream : source.soundtrack.streams)
+        losses.push_back(stream + " is left out, as pictures cannot hold it");
+    if (is_hdr(source.format))
+        losses.emplace_back(
+            "the pictures have the video's HDR code values, which are not linear, without its colour tags");
+    return losses;
+}
+
 void ClipReader::set_allocator(Allocator allocator) {
     state().source->allocator = std::move(allocator);
 }

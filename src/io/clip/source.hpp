@@ -5,14 +5,20 @@
 
 #include <parallax/clip.hpp>
 
+#include <map>
+
 namespace parallax::io {
 
-/// The streams beside a video's pictures.
+/// What a video has beside its pictures.
 struct Soundtrack {
     /// Empty for a pipe, which cannot be read a second time.
     std::filesystem::path file;
     /// For messages, as in "the sound (stream 1, aac)".
     std::vector<std::string> streams;
+    std::map<std::string, std::string> tags;
+    /// It counts frames at this rate, and is among the streams too.
+    std::string timecode;
+    double timecode_rate = 1;
     /// The time of frame 0 on the file's clock, in seconds.
     double first_frame = 0;
     /// For a part of the clip. Otherwise the sound may outlast the pictures.

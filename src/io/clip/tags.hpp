@@ -8,7 +8,15 @@ namespace parallax::io {
 /// In the order of FFmpeg's AVChromaLocation.
 enum class ChromaSite { unstated, left, centre, top_left, top, bottom_left, bottom };
 
+inline bool is_hdr(const VideoFormat& format) {
+    constexpr int pq = 16;
+    constexpr int hlg = 18;
+    return format.transfer == pq || format.transfer == hlg;
+}
+
 struct VideoTags {
+    /// Otherwise the frames are RGB or grey, and become YUV only for a writer.
+    bool is_yuv = true;
     ChromaSite chroma_site = ChromaSite::unstated;
     /// The matrix and its code point in H.273, which has two for BT.601.
     std::pair<VideoFormat::Matrix, int> matrix{VideoFormat::Matrix::unstated, 2};

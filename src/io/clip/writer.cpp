@@ -39,8 +39,7 @@ public:
 
     YuvFormat start(Size size) override {
         constexpr std::array depths{8, 9, 10, 12, 14, 16};
-        constexpr int first_hdr_transfer = 16;
-        if (format_.transfer >= first_hdr_transfer)
+        if (is_hdr(format_))
             losses.emplace_back("the HDR colour tags are left out, as YUV4MPEG has no place for them");
         // YUV4MPEG cannot name its matrix, and readers then assume BT.601.
         const YuvFormat yuv{.matrix = YuvFormat::Matrix::bt601,
@@ -170,12 +169,14 @@ void VideoWriter::accompany(const ClipReader& clip, Sound sound) {
     Soundtrack soundtrack = source.soundtrack;
     soundtrack.ends_with_pictures = sound == Sound::copied_in_part;
     const bool keeps_duration = sound != Sound::left_out;
-    if (keeps_duration && !soundtrack.file.empty())
-        return self.sink->accompany(soundtrack);
-    for (const std::string& stream : soundtrack.streams)
-        self.sink->losses.push_back(
-            concat(stream, " is left out, as ",
-                   keeps_duration ? "it cannot be copied from a pipe" : "the duration changes"));
+    if (!keeps_duration || soundtrack.file.empty()) {
+        for (const std::string& stream : soundtrack.streams)
+            self.sink->losses.push_back(
+                concat(stream, " is left out, as ",
+                       keeps_duration ? "it cannot be copied from a pipe" : "the duration changes"));
+        soundtrack = {.tags = soundtrack.tags};
+    }
+    self.sink->accompany(soundtrack);
 }
 
 YuvFormat VideoWriter::planes_for(Size size) {

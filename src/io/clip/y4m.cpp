@@ -78,6 +78,8 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     header.planes.size = checked_size(size.width, size.height);
     header.planes.yuv.full_range = full_range.value_or(header.planes.yuv.subsampling == Size());
     header.format.matrix = VideoFormat::Matrix::unstated;
+    if (header.planes.yuv.subsampling == Size())
+        header.format.tags = std::make_shared<VideoTags>(VideoTags{.is_yuv = false});
     header.planes.describe(header.format);
     return header;
 }

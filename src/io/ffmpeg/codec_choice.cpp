@@ -33,7 +33,9 @@ const AVCodec* usual_encoder(std::string_view container, int bits) {
 const AVCodec* named_encoder(const std::string& name) {
     const AVCodecDescriptor* const codec =
         avcodec_descriptor_get_by_name(name == "h265" ? "hevc" : name.c_str());
-    const AVCodec* const encoder = avcodec_find_encoder_by_name(name.c_str());
+    // The encoder that is called prores takes no odd width.
+    const AVCodec* const encoder =
+        avcodec_find_encoder_by_name(name == "prores" ? "prores_ks" : name.c_str());
     return encoder || !codec ? encoder : avcodec_find_encoder(codec->id);
 }
 
@@ -133,23 +135,31 @@ const AVCodec& choose_encoder(const std::filesystem::path& path, const VideoForm
                   "; the usual codecs are h264, hevc, prores, ffv1, vp9 and av1");
     if (encoding.quality && is_lossless(*encoder))
         fail_file(path, encoder->name, " is lossless, so it takes no quality");
-    if (choose_pixel_format(*encoder, format, {2, 2}) == AV_PIX_FMT_NONE)
+    if (choose_pixel_format(*encoder, format, encoding, {2, 2}) == AV_PIX_FMT_NONE)
         fail_file(path, "the encoder ", encoder->name, " does not take planar YUV");
     return *encoder;
 }
 
-AVPixelFormat choose_pixel_format(const AVCodec& encoder, const VideoFormat& format, Size size) {
+AVPixelFormat choose_pixel_format(const AVCodec& encoder, const VideoFormat& format,
+                                  const VideoEncoding& encoding, Size size) {
     Size wanted = subsampling_of(format);
-    if (is_for_delivery(encoder)) {
-        if (wanted.width == 1)
-            wanted = {2, 2};
-        // H.264 and HEVC cannot subsample an odd size.
-        if (size.width % wanted.width != 0 || size.height % wanted.height != 0)
-            wanted = {1, 1};
-    }
+    if (is_for_delivery(encoder) && (wanted.width == 1 || encoding.codec.empty()))
+        wanted = {2, 2};
+    // These cannot subsample an odd size.
+    if ((encoder.id == AV_CODEC_ID_H264 || encoder.id == AV_CODEC_ID_HEVC) &&
+        (size.width % wanted.width != 0 || size.height % wanted.height != 0))
+        wanted = {1, 1};
+    constexpr int least_quality_of_4444 = 81;
+    if (encoder.id == AV_CODEC_ID_PRORES &&
+        encoding.quality.value_or(least_quality_of_4444) < least_quality_of_4444)
+        wanted = {2, 1};
+    // YUV needs more bits than RGB or grey to hold each of their levels. Only YUV4MPEG's matrix is unstated
+    // without tags.
+    const bool is_yuv = format.tags ? format.tags->is_yuv : format.matrix == VideoFormat::Matrix::unstated;
+    const int bits = is_lossless(encoder) && !is_yuv ? 16 : format.bits;
     const AVPixelFormat* candidate = pixel_formats_of(encoder);
     if (!candidate)
-        return pixel_format_of(format.bits, wanted);
+        return pixel_format_of(bits, wanted);
     // Too few bits are worst, then too little chroma; after that the least waste wins.
     std::optional<std::array<int, 4>> least_cost;
     AVPixelFormat best = AV_PIX_FMT_NONE;
@@ -159,8 +169,7 @@ AVPixelFormat choose_pixel_format(const AVCodec& encoder, const VideoFormat& for
             yuv->subsampling.height > yuv->subsampling.width)
             continue;
         const int coarser = static_cast<int>(yuv->subsampling.area()) - static_cast<int>(wanted.area());
-        const std::array cost{std::max(format.bits - yuv->bits, 0), std::max(coarser, 0), -coarser,
-                              yuv->bits};
+        const std::array cost{std::max(bits - yuv->bits, 0), std::max(coarser, 0), -coarser, yuv->bits};
         if (!least_cost || cost < *least_cost)
             std::tie(least_cost, best) = std::pair(cost, *candidate);
     }

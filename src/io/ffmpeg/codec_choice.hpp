@@ -11,7 +11,8 @@ const AVCodec& choose_encoder(const std::filesystem::path& path, const VideoForm
                               const VideoEncoding& encoding);
 
 /// The nearest planar YUV that the encoder takes; AV_PIX_FMT_NONE if it takes none.
-AVPixelFormat choose_pixel_format(const AVCodec& encoder, const VideoFormat& format, Size size);
+AVPixelFormat choose_pixel_format(const AVCodec& encoder, const VideoFormat& format,
+                                  const VideoEncoding& encoding, Size size);
 
 /// For a codec that has its size, rate and pixel format, and is not open yet.
 void tune(AVCodecContext& codec, const VideoEncoding& encoding, const VideoTags& tags);

@@ -1,6 +1,7 @@
 #include "io/ffmpeg/demuxer.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace parallax::io::ffmpeg {
 namespace {
@@ -92,6 +93,28 @@ bool Demuxer::ends_abruptly() const {
     return !pipe_ && std::string_view(file_->iformat->name) == "mpegts" &&
            av_opt_get_int(file_->priv_data, "ts_packetsize", 0, &packet_bytes) >= 0 && packet_bytes > 0 &&
            avio_size(file_->pb) % packet_bytes != 0;
+}
+
+std::map<std::string, std::string> descriptive_tags(const AVFormatContext& file) {
+    constexpr std::array<std::string_view, 8> technical{"major_brand", "minor_version", "compatible_brands",
+                                                        "encoder",     "software",      "timecode",
+                                                        "duration",    "vendor_id"};
+    std::map<std::string, std::string> tags;
+    const AVDictionaryEntry* entry = nullptr;
+    while ((entry = av_dict_get(file.metadata, "", entry, AV_DICT_IGNORE_SUFFIX))) {
+        std::string key = entry->key;
+        std::ranges::transform(key, key.begin(), [](unsigned char letter) { return std::tolower(letter); });
+        if (std::ranges::count(technical, key) == 0)
+            tags[key] = entry->value;
+    }
+    return tags;
+}
+
+std::string timecode_of(const Demuxer& demuxer) {
+    for (const AVDictionary* tags : {demuxer.video().metadata, demuxer.file().metadata})
+        if (const AVDictionaryEntry* const entry = av_dict_get(tags, "timecode", nullptr, 0))
+            return entry->value;
+    return {};
 }
 
 std::string describe_companion(const AVStream& stream) {

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "io/clip/byte_stream.hpp"
-#include "io/ffmpeg/library.hpp"
+#include "io/ffmpeg/log.hpp"
 
+#include <map>
 #include <span>
 
 namespace parallax::io::ffmpeg {
@@ -42,6 +43,11 @@ private:
     AVStream* video_ = nullptr;
     int read_error_ = 0;
 };
+
+/// Such as the title, the date and the place, without those that say how the file was written.
+std::map<std::string, std::string> descriptive_tags(const AVFormatContext& file);
+/// Of the first frame, as in 01:00:00:00; empty if there is none.
+std::string timecode_of(const Demuxer& demuxer);
 
 /// As in "the sound (stream 1, aac)"; empty for a stream that is neither sound nor subtitles.
 std::string describe_companion(const AVStream& stream);

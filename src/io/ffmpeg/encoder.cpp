@@ -44,7 +44,7 @@ public:
         log_.follow(codec);
         codec.width = size.width;
         codec.height = size.height;
-        codec.pix_fmt = choose_pixel_format(encoder_, format_, size);
+        codec.pix_fmt = choose_pixel_format(encoder_, format_, encoding_, size);
         codec.framerate = reduced(format_.frame_rate);
         codec.time_base = av_inv_q(codec.framerate);
         codec.thread_count = 0;
@@ -57,6 +57,17 @@ public:
         if (yuv.bits < format_.bits)
             losses.push_back(concat("the ", format_.bits, " bits become ", yuv.bits, ", the most that ",
                                     encoder_.name, " has"));
+        if (yuv.subsampling.height > 1 && format_.full_chroma && format_.tags && tags_.is_yuv)
+            losses.push_back(concat(format_.half_width_chroma ? "4:2:2" : "4:4:4",
+                                    " becomes 4:2:0, which every player takes"));
+        if (yuv.subsampling.height == 1 &&
+            (encoder_.id == AV_CODEC_ID_H264 || encoder_.id == AV_CODEC_ID_HEVC))
+            losses.push_back(concat("it is ",
+                                    yuv.subsampling.width == 1 ? "4:4:4, as its size is odd" : "4:2:2",
+                                    ", which many players refuse"));
+        if (is_hdr(format_) && extension_of(path_) == ".avi")
+            losses.emplace_back(
+                "the HDR colour tags and metadata are left out, as AVI has no place for them");
         label(codec, yuv);
         tune(codec, encoding_, tags_);
         require(avcodec_open2(&codec, &encoder_, nullptr));
@@ -66,8 +77,7 @@ public:
 
     void write(std::string_view planes, double time) override {
         if (frames_sent() == 0) {
-            if (!soundtrack_.streams.empty())
-                std::ranges::move(muxer_.add_companions(soundtrack_), std::back_inserter(losses));
+            std::ranges::move(muxer_.add_companions(soundtrack_, time), std::back_inserter(losses));
             muxer_.start(time);
         }
         const Log::Scope scope(log_);
@@ -136,7 +146,7 @@ private:
 
     std::int64_t frames_sent() const { return forgotten_ + std::ssize(times_); }
 
-    /// Beyond the frames at either end, at the video's rate.
+    /// Numbers before the first frame or after the last get the times that the rate implies.
     double time_of(std::int64_t number) const {
         const std::int64_t nearest = std::clamp(number, forgotten_, frames_sent() - 1);
         return times_[nearest - forgotten_] +

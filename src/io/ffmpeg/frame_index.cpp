@@ -1,5 +1,7 @@
 #include "io/ffmpeg/frame_index.hpp"
 
+#include "io/ffmpeg/clock.hpp"
+
 #include <algorithm>
 #include <array>
 

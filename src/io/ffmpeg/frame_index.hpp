@@ -39,7 +39,4 @@ private:
     bool is_complete_ = false;
 };
 
-/// In a broadcast, a longer gap between frames is a jump of its clock.
-inline constexpr double longest_gap_seconds = 10;
-
 } // namespace parallax::io::ffmpeg

@@ -2,6 +2,7 @@
 
 #include "io/clip/source.hpp"
 #include "io/clip/tags.hpp"
+#include "io/ffmpeg/log.hpp"
 #include "io/samples.hpp"
 
 namespace parallax::io::ffmpeg {
@@ -214,6 +215,7 @@ VideoFormat format_of(AVFormatContext& file, AVStream& stream, AVFrame& first) {
         aspect.num > 0 && aspect.den > 0)
         format.pixel_aspect = {aspect.num, aspect.den};
     VideoTags tags{
+        .is_yuv = !is_rgb(first) && layout_of(first).nb_components >= 3,
         .chroma_site = static_cast<ChromaSite>(first.chroma_location),
         .display_matrix = tag_of(stream, AV_PKT_DATA_DISPLAYMATRIX, first, AV_FRAME_DATA_DISPLAYMATRIX),
         .mastering_display = tag_of(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA, first,
@@ -251,6 +253,14 @@ std::vector<std::string> left_out_of(const AVFormatContext& file, const AVStream
     if (file.nb_chapters > 0)
         sentences.emplace_back("the chapters are left out");
     return sentences;
+}
+
+bool is_key(const AVFrame& frame) {
+#if PARALLAX_FFMPEG_6_1
+    return (frame.flags & AV_FRAME_FLAG_KEY) != 0;
+#else
+    return frame.key_frame != 0;
+#endif
 }
 
 bool is_interlaced(const AVFrame& frame) {

@@ -31,6 +31,7 @@ VideoFormat turned(VideoFormat format, Turn turn);
 std::vector<std::string> left_out_of(const AVFormatContext& file, const AVStream& stream,
                                      const AVFrame& first);
 
+bool is_key(const AVFrame& frame);
 bool is_interlaced(const AVFrame& frame);
 /// In the stream's time base; 0 if it is unknown.
 std::int64_t duration_of(const AVFrame& frame);

@@ -1,12 +1,10 @@
 #include "io/ffmpeg/library.hpp"
 
+#include "io/ffmpeg/log.hpp"
 #include "os/system.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <mutex>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -46,11 +44,6 @@ std::string load_functions() {
     return missing;
 }
 
-/// Guards the set, and every log's texts.
-std::mutex log_mutex;
-std::set<void*> live_logs;
-thread_local Log* thread_log = nullptr;
-
 } // namespace
 
 void load_libraries(const std::string& video) {
@@ -67,78 +60,6 @@ Owned<AVIOContext> custom_bytes(void* owner, int (*read)(void*, std::uint8_t*, i
     constexpr int buffer_bytes = 1 << 18;
     auto* const buffer = static_cast<std::uint8_t*>(allocated(av_malloc(buffer_bytes)));
     return own(avio_alloc_context(buffer, buffer_bytes, write != nullptr, owner, read, write, seek));
-}
-
-Log::Scope::Scope(Log& log) : outer_(std::exchange(thread_log, &log)) {}
-
-Log::Scope::~Scope() {
-    thread_log = outer_;
-}
-
-Log::Log() {
-    const std::lock_guard lock(log_mutex);
-    live_logs.insert(this);
-}
-
-Log::~Log() {
-    const std::lock_guard lock(log_mutex);
-    live_logs.erase(this);
-}
-
-std::string Log::complaint() const {
-    const std::lock_guard lock(log_mutex);
-    return complaint_;
-}
-
-std::string Log::container_complaint() const {
-    const std::lock_guard lock(log_mutex);
-    return container_complaint_;
-}
-
-void Log::clear() {
-    const std::lock_guard lock(log_mutex);
-    complaint_.clear();
-    container_complaint_.clear();
-}
-
-bool Log::take_concealment() {
-    const std::lock_guard lock(log_mutex);
-    return std::exchange(has_concealed_, false);
-}
-
-std::string Log::explain(int code) const {
-    std::array<char, AV_ERROR_MAX_STRING_SIZE> meaning{};
-    av_strerror(code, meaning.data(), meaning.size());
-    const std::string logged = complaint();
-    return logged.empty() ? meaning.data() : logged;
-}
-
-void Log::receive(void* source, int level, const char* format, std::va_list values) {
-    const AVClass* const kind = source ? *static_cast<const AVClass* const*>(source) : nullptr;
-    const std::string_view kind_name = kind ? kind->class_name : "";
-    const std::lock_guard lock(log_mutex);
-    Log* log = thread_log;
-    if (kind_name == "AVCodecContext")
-        if (void* const owner = static_cast<AVCodecContext*>(source)->opaque; live_logs.contains(owner))
-            log = static_cast<Log*>(owner);
-    if (!log)
-        return av_log_default_callback(source, level, format, values);
-    // The first is of MPEG's codecs, and the second of FFV1.
-    log->has_concealed_ |= std::string_view(format).starts_with("concealing") ||
-                           std::string_view(format).find("CRC mismatch") != std::string_view::npos;
-    if (level > AV_LOG_ERROR)
-        return;
-    std::array<char, 256> text{};
-    std::vsnprintf(text.data(), text.size(), format, values);
-    std::string line = text.data();
-    // It may quote the file.
-    std::ranges::replace_if(
-        line, [](unsigned char letter) { return letter < ' '; }, ' ');
-    line.erase(line.find_last_not_of(" .") + 1);
-    if (log->complaint_.empty())
-        log->complaint_ = line;
-    if (log->container_complaint_.empty() && kind_name == "AVFormatContext")
-        log->container_complaint_ = line;
 }
 
 std::string side_data(const AVStream& stream, AVPacketSideDataType type) {

@@ -14,7 +14,6 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
-#include <cstdarg>
 #include <memory>
 
 // FFmpeg 6.1 moved a stream's side data to its parameters, and a frame's flags into one word.
@@ -31,7 +30,7 @@ extern "C" {
 #endif
 
 #define PARALLAX_FFMPEG_FUNCTIONS(X) PARALLAX_FFMPEG_VERSIONED(X) \
-    X(av_demuxer_iterate) X(av_dict_copy) X(av_dict_set) X(av_frame_alloc) X(av_frame_free) X(av_frame_get_buffer) \
+    X(av_demuxer_iterate) X(av_dict_copy) X(av_dict_get) X(av_dict_set) X(av_frame_alloc) X(av_frame_free) X(av_frame_get_buffer) \
     X(av_frame_get_side_data) X(av_free) X(av_get_pix_fmt_name) X(av_guess_format) X(av_guess_sample_aspect_ratio) \
     X(av_image_copy) X(av_image_copy_plane) X(av_image_fill_arrays) X(av_interleaved_write_frame) \
     X(av_log_default_callback) X(av_log_set_callback) X(av_malloc) X(av_opt_get_int) X(av_opt_set) \
@@ -96,48 +95,6 @@ using WrittenBytes =
 Owned<AVIOContext> custom_bytes(void* owner, int (*read)(void*, std::uint8_t*, int),
                                 int (*write)(void*, WrittenBytes, int),
                                 std::int64_t (*seek)(void*, std::int64_t, int));
-
-/// FFmpeg explains an error only in its log. This keeps the explanation, and keeps the log off standard
-/// error.
-class Log {
-public:
-    /// While it lives, this thread's messages go to the log.
-    class Scope {
-    public:
-        explicit Scope(Log& log);
-        Scope(const Scope&) = delete;
-        Scope& operator=(const Scope&) = delete;
-        ~Scope();
-
-    private:
-        Log* outer_;
-    };
-
-    Log();
-    Log(const Log&) = delete;
-    Log& operator=(const Log&) = delete;
-    ~Log();
-
-    /// So do those of the codec's own threads. The log must outlive it.
-    void follow(AVCodecContext& codec) { codec.opaque = this; }
-
-    /// The first error since `clear`; empty if there is none.
-    std::string complaint() const;
-    /// The same, leaving out those of codecs and their parsers.
-    std::string container_complaint() const;
-    void clear();
-    /// Whether a decoder has hidden damage since this was last asked. With threads it may leave no mark on a
-    /// frame.
-    bool take_concealment();
-    /// The complaint, or else what the code stands for.
-    std::string explain(int code) const;
-
-    static void receive(void* source, int level, const char* format, std::va_list values);
-
-private:
-    std::string complaint_, container_complaint_;
-    bool has_concealed_ = false;
-};
 
 /// The bytes of a stream's side data; empty if there is none.
 std::string side_data(const AVStream& stream, AVPacketSideDataType type);

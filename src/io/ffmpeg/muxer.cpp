@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <cmath>
+#include <iomanip>
 
 namespace parallax::io::ffmpeg {
 namespace {
@@ -49,6 +51,18 @@ bool can_hold(const std::filesystem::path& path, const AVStream& stream) {
     // AVI writes a video for which it has no tag, and nothing can read it.
     return container_of(path) != "avi" || copy.codec_type != AVMEDIA_TYPE_VIDEO || copy.codec_tag != 0 ||
            copy.codec_id == AV_CODEC_ID_RAWVIDEO;
+}
+
+/// The same moment in frames of another rate. Only NTSC's rates may drop frame numbers, which a semicolon
+/// says.
+std::string timecode_at(const std::string& timecode, double from_rate, AVRational rate) {
+    const std::size_t last = timecode.find_last_of(":;.");
+    int frames = 0;
+    std::from_chars(timecode.data() + last + 1, timecode.data() + timecode.size(), frames);
+    const bool drops =
+        last != std::string::npos && timecode[last] != ':' && rate.den == 1001 && rate.num % 30'000 == 0;
+    return concat(timecode.substr(0, last), drops ? ';' : ':', std::setfill('0'), std::setw(2),
+                  static_cast<int>(frames * std::round(av_q2d(rate)) / std::max(std::round(from_rate), 1.0)));
 }
 
 double seconds_of(std::int64_t ticks, const AVStream& stream) {
@@ -116,8 +130,19 @@ void Muxer::add_video(const AVCodecContext& codec, const VideoTags& tags) {
     add_side_data(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, tags.light_level);
 }
 
-std::vector<std::string> Muxer::add_companions(const Soundtrack& soundtrack) {
+std::vector<std::string> Muxer::add_companions(const Soundtrack& soundtrack, double first_time) {
     std::vector<std::string> losses;
+    std::map<std::string, std::string> tags = soundtrack.tags;
+    if (!soundtrack.timecode.empty() && first_time > 0)
+        losses.emplace_back("the timecode is left out, as this part does not begin with the clip");
+    else if (!soundtrack.timecode.empty())
+        tags["timecode"] =
+            timecode_at(soundtrack.timecode, soundtrack.timecode_rate, context_->streams[0]->avg_frame_rate);
+    for (const auto& [key, value] : tags)
+        require(av_dict_set(&context_->metadata, key.c_str(), value.c_str(), 0));
+    if (soundtrack.streams.empty())
+        return losses;
+
     source_ = std::make_unique<Demuxer>(soundtrack.file);
     source_origin_ = soundtrack.first_frame;
     ends_with_pictures_ = soundtrack.ends_with_pictures;
@@ -167,8 +192,14 @@ void Muxer::copy_companions_until(double time) {
         const double start = seconds_of(packet.pts, from) - source_origin_;
         if (start >= time)
             return;
-        if (cut_ && start < *cut_)
-            continue;
+        if (cut_ && start < *cut_) {
+            // A subtitle that is still showing stays for the rest of its time.
+            const std::int64_t past = ticks_of(*cut_ - start, from);
+            if (from.codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE || packet.duration <= past)
+                continue;
+            packet.pts += past;
+            packet.duration -= past;
+        }
         packet.dts = packet.pts -= ticks_of(source_origin_ + origin_, from);
         av_packet_rescale_ts(&packet, from.time_base, to.time_base);
         // Coarse clocks give two packets one time, which containers refuse.

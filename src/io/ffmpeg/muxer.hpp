@@ -19,8 +19,8 @@ public:
 
     /// Refuses a codec that the container cannot hold.
     void add_video(const AVCodecContext& codec, const VideoTags& tags);
-    /// After that. Returns a sentence for each stream that the container cannot hold.
-    std::vector<std::string> add_companions(const Soundtrack& soundtrack);
+    /// After that. Returns a sentence for each thing that is left out.
+    std::vector<std::string> add_companions(const Soundtrack& soundtrack, double first_time);
 
     /// All times are the clip's, in seconds. With its first frame comes whatever sound precedes that.
     void start(double first_time);
