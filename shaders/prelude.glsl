@@ -19,3 +19,7 @@ bool inside(ivec2 position, ivec2 size) {
 bool is_finite(float value) {
     return (floatBitsToUint(value) & 0x7f800000u) != 0x7f800000u;
 }
+
+float infinity() {
+    return uintBitsToFloat(0x7f800000u);
+}

@@ -22,6 +22,7 @@ add_subdirectory(flow)
 add_subdirectory(stereo)
 add_subdirectory(camera)
 add_subdirectory(video)
+add_subdirectory(measure)
 add_subdirectory(engine)
 
 add_subdirectory(headless)

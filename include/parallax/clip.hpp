@@ -112,7 +112,9 @@ public:
     enum class Colour {
         as_stored,
         /// Videos give grey frames, which is quicker. Pictures still come as they are.
-        not_needed
+        not_needed,
+        /// Pictures keep their alpha.
+        with_alpha
     };
     /// Of a video that says how it is to be turned or mirrored.
     enum class Rotation { upright, as_stored };

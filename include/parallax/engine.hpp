@@ -77,11 +77,20 @@ struct FlowMaps {
     Map flow, backward, confidence;
 };
 
+/// What takes part in a flow: one of these, or neither. The rest is treated as FlowMasks says.
+struct FlowMask {
+    /// Lies on the first frame, and is 0 outside.
+    std::optional<FrameView> picture;
+    /// Each frame's own alpha is its mask.
+    bool alpha = false;
+};
+
 struct FlowPair {
     FrameView first, second;
     /// A guess of the flow, in the layout `vectors`.
     std::optional<FrameView> initial;
     FlowMaps<Destination> into;
+    FlowMask mask;
 };
 
 struct FlowResult : FlowMaps<ResultArray>, Report {};
@@ -176,6 +185,21 @@ struct InterpolationResult : Report {
     ValueRange range;
 };
 
+struct WarpPair {
+    /// The flow is in the layout `vectors`, and of the picture's size.
+    FrameView picture, flow;
+    Destination into;
+};
+
+struct WarpOutputs {
+    bool planar = false;
+};
+
+struct WarpResult : Report {
+    /// In the layout, format and value range that the picture had, with its alpha, and with YUV as RGB.
+    ResultArray picture;
+};
+
 struct EngineOptions {
     /// As `list_headless_devices` numbers them; by default the first.
     std::optional<int> device;
@@ -236,6 +260,12 @@ public:
     std::vector<InterpolationResult> interpolate_batch(std::span<const InterpolationPair> pairs,
                                                        const FlowOptions& options = FlowOptions(),
                                                        const InterpolationOutputs& outputs = {}) const;
+
+    /// Pixel p of the result is the picture's at p + flow(p), by cubic interpolation, so the flow from A to B
+    /// lays B on A. Where that is unknown or beyond the frame, every channel is 0.
+    WarpResult warp(const WarpPair& pair, const WarpOutputs& outputs = {}) const;
+    std::vector<WarpResult> warp_batch(std::span<const WarpPair> pairs,
+                                       const WarpOutputs& outputs = {}) const;
 
 private:
     friend class engine::Core;

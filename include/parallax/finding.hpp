@@ -9,7 +9,8 @@ namespace parallax {
 struct Finding {
     /// Each with the names of its numbers. Disparities and row errors are in pixels; shares run from 0 to 1.
     enum class Code {
-        /// The samples fill only a part of their format's range: first_white, second_white.
+        /// The samples fill only a part of their format's range: first_white, second_white; and first_black
+        /// and second_black unless both are 0.
         stretched,
         /// The two frames look unrelated.
         cut,
@@ -41,6 +42,8 @@ struct Finding {
         aligned,
         /// Frames of a clip repeat the one before: count, and first, the number of the first.
         repeated,
+        /// The learned refinement was skipped, since there is a mask.
+        unrefined,
     };
 
     Code code = Code::stretched;
@@ -87,6 +90,8 @@ constexpr const char* name_of(Finding::Code code) {
         return "aligned";
     case repeated:
         return "repeated";
+    case unrefined:
+        return "unrefined";
     }
     return "";
 }

@@ -58,6 +58,8 @@ struct PARALLAX_API FlowOptions {
     /// A small embedded network then refines the flow, and rates the confidence. Unlike the rest, it sees
     /// colour.
     bool learned = false;
+    /// Last of all, refines the flow to a hundredth of a pixel. It takes the motion to be smooth.
+    bool precise = false;
 
     /// Throws an Error that has the key of the first option out of range.
     void validate() const;
@@ -72,6 +74,14 @@ struct FlowTargets {
     TextureView backward = {};
     /// Optional GL_R32F for `flow`: 0 (occluded, out of frame or featureless) to 1 (trusted).
     TextureView confidence = {};
+};
+
+/// Optional pictures of the images' size, each 0 where its image is to be left out. Such pixels do not pull
+/// on the flow, and their own is `unknown`, with a confidence of 0. The learned refinement is skipped.
+struct FlowMasks {
+    TextureView first;
+    /// Without it, the backward flow is known where it leads into the first mask.
+    TextureView second = {};
 };
 
 /// What a run on host images returns beside the flow.
@@ -104,6 +114,8 @@ public:
     /// guess, which may be one of the targets. Only the first run with a size and a set of optional textures
     /// allocates and compiles.
     void run(TextureView first, TextureView second, const FlowTargets& targets, TextureView initial = {});
+    void run(TextureView first, TextureView second, const FlowTargets& targets, TextureView initial,
+             const FlowMasks& masks);
 
     /// For video: the flow from the frame pushed before to this one, building each frame's pyramid once. Pass
     /// the last flow as `initial` to seed the next. Returns false, and writes nothing, for the first frame

@@ -19,11 +19,11 @@ enum class PixelLayout {
     grey,
     rgb,
     bgr,
-    rgba, ///< Alpha is not read.
+    rgba, ///< Alpha is read only where a call says so.
     bgra,
     nv12,    ///< A plane of Y, then one of U and V in turn. With u16 samples it is P010 or P016.
     yuv,     ///< A plane each of Y, U and V.
-    vectors, ///< u and v in pixels; only for an initial flow.
+    vectors, ///< u and v in pixels; for a flow, and not for a picture.
 };
 
 enum class SampleFormat { u8, u16, f16, f32, f64 };

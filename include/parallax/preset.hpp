@@ -3,6 +3,7 @@
 
 namespace parallax {
 
-enum class Preset { fast, balanced, best };
+/// `precise` is for flow alone: smooth motion in particle images, speckle and microscopy.
+enum class Preset { fast, balanced, best, precise };
 
 } // namespace parallax

@@ -13,12 +13,30 @@
 
 namespace parallax {
 
-/// Each frame but the first gives the flow from the one before, and a finding if there is a cut between them.
+/// How a FlowStream pairs its frames. At most one of the first three may differ from its default.
+struct FlowPairing {
+    static constexpr int max_step = 1000;
+
+    /// Each flow starts from the one before, except after a cut.
+    bool warm_start = false;
+    /// Each frame gives the flow from the one so many before it. That many are held on the GPU.
+    int step = 1;
+    /// Each frame gives the flow from the first, with the motion followed through those between. There is no
+    /// backward flow.
+    bool from_first = false;
+    /// For every pair. Its picture is read by the stream's constructor.
+    FlowMask mask;
+};
+
+/// By default each frame but the first gives the flow from the one before. A cut between them is a finding,
+/// unless there is a mask.
 class PARALLAX_API FlowStream {
 public:
     /// With `warm_start`, each flow starts from the one before, except after a cut.
     explicit FlowStream(const Engine& engine, const FlowOptions& options = FlowOptions(),
                         const FlowOutputs& outputs = {}, bool warm_start = false);
+    FlowStream(const Engine& engine, const FlowOptions& options, const FlowOutputs& outputs,
+               const FlowPairing& pairing);
     FlowStream(FlowStream&& other) noexcept;
     FlowStream& operator=(FlowStream&& other) noexcept;
     ~FlowStream();
@@ -32,6 +50,53 @@ public:
     std::size_t pending() const;
     /// Nothing if none is pending.
     std::optional<FlowResult> collect();
+
+private:
+    struct State;
+    State& state() const;
+    std::unique_ptr<State> state_;
+};
+
+/// In pixels, with the centre of the first pixel at (0, 0).
+struct Point {
+    float x = 0;
+    float y = 0;
+
+    bool lies_within(Size frame) const {
+        return x >= -0.5F && y >= -0.5F && x <= static_cast<float>(frame.width) - 0.5F &&
+               y <= static_cast<float>(frame.height) - 0.5F;
+    }
+};
+
+struct TrackedPoint : Point {
+    /// Otherwise it is covered or has left the frame, and stays where it was last seen until it is found
+    /// again.
+    bool visible = true;
+};
+
+struct TrackResult : Report {
+    /// In the order that they were given.
+    std::vector<TrackedPoint> points;
+};
+
+/// Points `spacing` pixels apart, row by row, centred on a frame of this size.
+PARALLAX_API std::vector<Point> grid_points(Size size, int spacing);
+
+/// Each frame gives where the points of the first one are, the first included. A refused frame is passed
+/// over.
+class PARALLAX_API TrackStream {
+public:
+    static constexpr std::size_t max_points = 131'072;
+
+    TrackStream(const Engine& engine, std::vector<Point> points, const FlowOptions& options = FlowOptions());
+    TrackStream(TrackStream&& other) noexcept;
+    TrackStream& operator=(TrackStream&& other) noexcept;
+    ~TrackStream();
+
+    void submit(const FrameView& frame);
+
+    std::size_t pending() const;
+    std::optional<TrackResult> collect();
 
 private:
     struct State;

@@ -14,14 +14,16 @@ from ._files import (read_confidence, read_disparity, read_flow, read_picture, w
                      write_depth, write_disparity, write_flow, write_picture)
 from ._flow import Flow, FlowResult, flow
 from ._interpolation import InterpolationResult, Interpolator, interpolate
+from ._measure import Tracks, track, warp
 from ._report import Finding, Timing
 from ._scores import Scores, colour_disparity, colour_flow, error_picture, score
 from ._stereo import Stereo, StereoResult, stereo
 
 __all__ = [
     "Calibration", "Device", "FileError", "Finding", "Flow", "FlowResult", "InterpolationResult",
-    "Interpolator", "Scores", "Stereo", "StereoResult", "Timing", "__version__", "colour_disparity",
+    "Interpolator", "Scores", "Stereo", "StereoResult", "Timing", "Tracks", "__version__", "colour_disparity",
     "colour_flow", "devices", "error_picture", "flow", "interpolate", "make_calibration", "read_calibration",
     "read_confidence", "read_disparity", "read_flow", "read_picture", "release", "score", "stereo",
-    "write_cloud", "write_confidence", "write_depth", "write_disparity", "write_flow", "write_picture",
+    "track", "warp", "write_cloud", "write_confidence", "write_depth", "write_disparity", "write_flow",
+    "write_picture",
 ]

@@ -4,7 +4,7 @@
 from collections.abc import Generator, Iterable, Sequence
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypedDict, overload
 
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from typing_extensions import TypeVar, Unpack
 
 from ._calibration import make_calibration as make_calibration, read_calibration as read_calibration
@@ -19,6 +19,7 @@ from ._files import (read_confidence as read_confidence, read_disparity as read_
 from ._flow import FlowResult as FlowResult
 from ._interpolation import InterpolationResult as InterpolationResult
 from ._keywords import FlowKeywords as _FlowKeywords, StereoKeywords as _StereoKeywords
+from ._measure import Tracks as Tracks
 from ._report import Finding as Finding, Timing as Timing
 from ._scores import (Scores as Scores, colour_disparity as colour_disparity, colour_flow as colour_flow,
                       error_picture as error_picture, score as score)
@@ -40,6 +41,8 @@ _Named = TypeVar("_Named", bound=bool, default=_No)
 
 class _Flow(_FlowKeywords, total=False):
     half: bool
+    mask: _Shaped | None
+    alpha: bool
 
 class _Stereo(_StereoKeywords, total=False):
     half: bool
@@ -106,17 +109,17 @@ class Flow(_Estimator, Generic[_Named]):
     def __call__(self: Flow[_Yes], first: _Tensor, second: _Tensor, *,
                  initial: _Tensor | None = None) -> FlowResult[_Tensor]: ...
     @overload
-    def stream(self: Flow[_No], frames: Iterable[_NumPy], *, warm_start: bool = False,
-               ahead: int = 2) -> Generator[_NumPy]: ...
+    def stream(self: Flow[_No], frames: Iterable[_NumPy], *, warm_start: bool = False, step: int = 1,
+               reference: int | None = None, ahead: int = 2) -> Generator[_NumPy]: ...
     @overload
-    def stream(self: Flow[_Yes], frames: Iterable[_NumPy], *, warm_start: bool = False,
-               ahead: int = 2) -> Generator[FlowResult[_NumPy]]: ...
+    def stream(self: Flow[_Yes], frames: Iterable[_NumPy], *, warm_start: bool = False, step: int = 1,
+               reference: int | None = None, ahead: int = 2) -> Generator[FlowResult[_NumPy]]: ...
     @overload
-    def stream(self: Flow[_No], frames: Iterable[_Tensor], *, warm_start: bool = False,
-               ahead: int = 2) -> Generator[_Tensor]: ...
+    def stream(self: Flow[_No], frames: Iterable[_Tensor], *, warm_start: bool = False, step: int = 1,
+               reference: int | None = None, ahead: int = 2) -> Generator[_Tensor]: ...
     @overload
-    def stream(self: Flow[_Yes], frames: Iterable[_Tensor], *, warm_start: bool = False,
-               ahead: int = 2) -> Generator[FlowResult[_Tensor]]: ...
+    def stream(self: Flow[_Yes], frames: Iterable[_Tensor], *, warm_start: bool = False, step: int = 1,
+               reference: int | None = None, ahead: int = 2) -> Generator[FlowResult[_Tensor]]: ...
 
 @overload
 def stereo(left: _NumPy, right: _NumPy, **keywords: Unpack[_BareStereo]) -> _NumPy: ...
@@ -186,3 +189,8 @@ class Interpolator(_Estimator, Generic[_Named]):
     @overload
     def stream(self: Interpolator[_Yes], frames: Iterable[_Tensor], *, factor: int = 2,
                ahead: int = 2) -> Generator[InterpolationResult[_Tensor]]: ...
+
+def warp(picture: _Tensor, flow: _Shaped, *, channels_first: bool | None = None, device: int | None = None,
+         core_only: bool = False) -> _Tensor: ...
+def track(frames: Iterable[_Shaped], points: ArrayLike | None = None, *, grid: int | None = None,
+          **keywords: Unpack[_FlowKeywords]) -> Tracks: ...

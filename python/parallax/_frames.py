@@ -77,6 +77,10 @@ class Frames:
         return _core.Frames(self.place.export(self.array), self.batched, self.planar, bgr, value_range,
                             self.place.stream)
 
+    def copy(self) -> Frames:
+        """One that stays as it is when the caller's array is reused."""
+        return Frames(self.name, self.place.copy(self.array), self.planar)
+
     def on_host(self, dtype: str | None = None) -> NDArray[Any]:
         """One frame as contiguous (H, W, C)."""
         self.require_single()
@@ -84,6 +88,16 @@ class Frames:
         array = array[0] if self.batched else array
         array = np.moveaxis(array, 0, 2) if self.planar else np.atleast_3d(array)
         return np.require(array, dtype or self.dtype, ["C", "A"])
+
+
+def bytes_of_mask(mask: object) -> NDArray[np.uint8]:
+    # NumPy 1 calls its booleans bool_.
+    frames = Frames("mask", mask, dtypes=("bool", "bool_", "int32", "int64", *SAMPLES))
+    return np.asarray(frames.on_host()[..., :3].any(axis=2), np.uint8)
+
+
+def view_of_mask(mask: NDArray[np.uint8] | None) -> _core.Frames | None:
+    return None if mask is None else Frames("mask", mask, channels_first=False).for_core()
 
 
 class Outputs:

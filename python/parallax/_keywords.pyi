@@ -13,7 +13,7 @@ class CommonKeywords(TypedDict, total=False):
     options: Path | None
 
 class FlowKeywords(CommonKeywords, total=False):
-    preset: Literal["fast", "balanced", "best"] | None
+    preset: Literal["fast", "balanced", "best", "precise"] | None
     finest_level: int | None
     coarsest_level: int | Literal["auto"] | None
     finest_checked_level: int | Literal["never"] | None
@@ -30,6 +30,7 @@ class FlowKeywords(CommonKeywords, total=False):
     gradient_weight: float | None
     smoothness_weight: float | None
     learned: bool | None
+    precise: bool | None
 
 class StereoKeywords(CommonKeywords, total=False):
     preset: Literal["fast", "balanced", "best"] | None

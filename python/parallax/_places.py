@@ -33,6 +33,9 @@ class Place:
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         return np.empty(shape, dtype)
 
+    def copy(self, array: Any) -> Any:
+        return array.copy()
+
     def from_numpy(self, array: Any) -> Any:
         return array
 
@@ -64,6 +67,9 @@ class Torch(Place):
 
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=self.device)
+
+    def copy(self, array: Any) -> Any:
+        return array.detach().clone()
 
     def from_numpy(self, array: Any) -> Any:
         return self.torch.from_numpy(array)

@@ -5,13 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _checks, _core
 from ._calibration import calibration_from
 from ._estimator import Estimator, Stream, document, stream_arguments
-from ._frames import SAMPLES, Frames, Outputs
+from ._frames import Frames, Outputs, bytes_of_mask, view_of_mask
 from ._options import STEREO
 from ._report import Finding, Timing
 
@@ -30,12 +27,6 @@ class StereoResult(Generic[Array]):
     right: Array | None = None
     findings: tuple[Finding, ...] = ()
     timing: Timing | None = None
-
-
-def bytes_of_mask(mask: object) -> NDArray[np.uint8]:
-    # NumPy 1 calls its booleans bool_.
-    frames = Frames("mask", mask, dtypes=("bool", "bool_", "int32", "int64", *SAMPLES))
-    return np.asarray(frames.on_host()[..., :3].any(axis=2), np.uint8)
 
 
 class Stereo(Estimator[_core.StereoOptions]):
@@ -81,7 +72,7 @@ class Stereo(Estimator[_core.StereoOptions]):
         request = self._request_for(a)
         outputs = self._outputs(a, b, request)
         results = self._engine(a).stereo(self._options, request, self._view(a), self._view(b),
-                                         self._mask_view(), outputs.into)
+                                         view_of_mask(self._mask), outputs.into)
         return self._result(outputs, results)
 
     def stream(self, pairs: Iterable[Any], *, ahead: int = 2) -> Iterator[Any]:
@@ -102,7 +93,7 @@ class Stereo(Estimator[_core.StereoOptions]):
                 first, request = left, self._request_for(left)
                 stream = _core.StereoStream(self._engine(left), self._options, request)
             outputs = self._outputs(left, right, request)
-            stream.submit(self._view(left), self._view(right), self._mask_view(), outputs.into)
+            stream.submit(self._view(left), self._view(right), view_of_mask(self._mask), outputs.into)
             yield stream, outputs
 
     def _request_for(self, frames: Frames) -> dict[str, Any]:
@@ -112,9 +103,6 @@ class Stereo(Estimator[_core.StereoOptions]):
         if self._ideal_rig:
             request["calibration"] = _core.ideal_calibration(*self._ideal_rig, frames.size)
         return request
-
-    def _mask_view(self) -> _core.Frames | None:
-        return None if self._mask is None else Frames("mask", self._mask, channels_first=False).for_core()
 
     def _outputs(self, left: Frames, right: Frames, request: dict[str, Any]) -> Outputs:
         size = request["calibration"].rectified_size if "calibration" in request else None

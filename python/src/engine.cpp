@@ -66,6 +66,10 @@ Destination destination(const Into& into, const char* name, std::size_t index = 
     return found == into.end() ? Destination() : found->second->destination(index);
 }
 
+FlowMask flow_mask(const Frames* picture, bool alpha) {
+    return {picture ? std::optional(picture->view(0)) : std::nullopt, alpha};
+}
+
 FlowMaps<Destination> flow_destinations(const Into& into, std::size_t index = 0) {
     const auto of = [&](const char* name) { return destination(into, name, index); };
     return {of("flow"), of("backward"), of("confidence")};
@@ -128,6 +132,23 @@ nb::dict to_python(const InterpolationResult& result) {
     return to_python(result, {{"picture", result.picture}});
 }
 
+nb::dict to_python(const WarpResult& result) {
+    return to_python(result, {{"picture", result.picture}});
+}
+
+/// Its points are x, y, and 1 if visible.
+nb::dict to_python(const TrackResult& result) {
+    Image points({3, static_cast<int>(result.points.size())}, 1, SampleType::f32);
+    for (int row = 0; const TrackedPoint& point : result.points) {
+        points.at<float>(0, row) = point.x;
+        points.at<float>(1, row) = point.y;
+        points.at<float>(2, row++) = point.visible ? 1 : 0;
+    }
+    nb::dict values = to_python(result, {});
+    values["points"] = to_numpy(std::move(points));
+    return values;
+}
+
 /// `run` takes the pairs that `pair_at` gives for each index.
 template <class PairAt, class Run>
 nb::list run_batch(std::size_t count, PairAt pair_at, Run run) {
@@ -141,12 +162,13 @@ nb::list run_batch(std::size_t count, PairAt pair_at, Run run) {
 }
 
 nb::list flow(const Engine& engine, const FlowOptions& options, const nb::dict& request, const Frames& first,
-              const Frames& second, const Frames* initial, const Into& into) {
+              const Frames& second, const Frames* initial, const Frames* mask, const Into& into) {
     const FlowOutputs outputs = Request(request).flow();
+    const bool alpha = Request(request)["alpha"];
     const auto pair_at = [&](std::size_t index) {
         return FlowPair{first.view(index), second.view(index),
                         initial ? std::optional(initial->view(index)) : std::nullopt,
-                        flow_destinations(into, index)};
+                        flow_destinations(into, index), flow_mask(mask, alpha)};
     };
     return run_batch(first.count(), pair_at,
                      [&](auto& pairs) { return engine.flow_batch(pairs, options, outputs); });
@@ -170,6 +192,15 @@ nb::list interpolate(const Engine& engine, const FlowOptions& options, const nb:
     };
     return run_batch(first.count(), pair_at,
                      [&](auto& pairs) { return engine.interpolate_batch(pairs, options, outputs); });
+}
+
+nb::list warp(const Engine& engine, const Frames& picture, const Frames& flow, bool planar,
+              const Into& into) {
+    const auto pair_at = [&](std::size_t index) {
+        return WarpPair{picture.view(index), flow.view(index), destination(into, "picture", index)};
+    };
+    return run_batch(picture.count(), pair_at,
+                     [&](auto& pairs) { return engine.warp_batch(pairs, {planar}); });
 }
 
 nb::list devices() {
@@ -206,15 +237,40 @@ void bind_streams(nb::module_& core) {
     const nb::call_guard<WithoutGil> released;
     using Flows = Closable<FlowStream>;
     bind_stream<FlowStream>(core, "FlowStream")
-        .def("__init__",
-             [](Flows* self, const Engine& engine, const FlowOptions& options, const nb::dict& request,
-                bool warm_start) { new (self) Flows(engine, options, Request(request).flow(), warm_start); })
+        .def(
+            "__init__",
+            [](Flows* self, const Engine& engine, const FlowOptions& options, const nb::dict& request,
+               bool warm_start, int step, bool from_first, const Frames* mask) {
+                const FlowPairing pairing{warm_start, step, from_first,
+                                          flow_mask(mask, Request(request)["alpha"])};
+                new (self) Flows(engine, options, Request(request).flow(), pairing);
+            },
+            "engine"_a, "options"_a, "request"_a, "warm_start"_a, "step"_a, "from_first"_a, "mask"_a.none())
+        .def(
+            "restart", [](Flows& self) { self.open.value().restart(); }, released)
         .def(
             "submit",
             [](Flows& self, const Frames& frame, const Into& into) {
                 self.open.value().submit(frame.view(0), flow_destinations(into));
             },
             released);
+
+    using Tracks = Closable<TrackStream>;
+    bind_stream<TrackStream>(core, "TrackStream")
+        .def("__init__",
+             [](Tracks* self, const Engine& engine, const FlowOptions& options, const Array& points) {
+                 const auto* const first = static_cast<const Point*>(points.data());
+                 new (self) Tracks(engine, std::vector(first, first + points.shape(0)), options);
+             })
+        .def(
+            "submit", [](Tracks& self, const Frames& frame) { self.open.value().submit(frame.view(0)); },
+            released);
+    core.def("grid_points", [](int width, int height, int spacing) {
+        nb::list points;
+        for (const Point& point : grid_points({width, height}, spacing))
+            points.append(nb::make_tuple(point.x, point.y));
+        return points;
+    });
 
     using Disparities = Closable<StereoStream>;
     bind_stream<StereoStream>(core, "StereoStream")
@@ -273,9 +329,11 @@ void bind_engine(nb::module_& core) {
             "device"_a.none(), "cuda_device"_a.none(), "core_only"_a, nb::call_guard<WithoutGil>())
         .def_prop_ro("renderer", [](const Engine& self) { return self.info().renderer; })
         .def_prop_ro("software", [](const Engine& self) { return self.info().software; })
-        .def("flow", flow, "options"_a, "request"_a, "first"_a, "second"_a, "initial"_a.none(), "into"_a)
+        .def("flow", flow, "options"_a, "request"_a, "first"_a, "second"_a, "initial"_a.none(),
+             "mask"_a.none(), "into"_a)
         .def("stereo", stereo, "options"_a, "request"_a, "left"_a, "right"_a, "mask"_a.none(), "into"_a)
-        .def("interpolate", interpolate);
+        .def("interpolate", interpolate)
+        .def("warp", warp);
     bind_streams(core);
     core.def("devices", devices);
     core.def("format_timing", [](nb::handle tree) { return to_string(to_timing(tree)); });

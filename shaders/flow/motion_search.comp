@@ -1,6 +1,6 @@
 // Motion search: each patch takes the best of the coarser level's flows around it, and descends from there.
-// variant: PATCH=8 TEAM=8 HAS_GUESS=0
-// variant: PATCH=5 TEAM=4 HAS_GUESS=1
+// variant: PATCH=8 TEAM=8 HAS_GUESS=0 MASKED=0
+// variant: PATCH=5 TEAM=4 HAS_GUESS=1 MASKED=1
 #include "flow/patch_match.glsl"
 
 #if HAS_GUESS

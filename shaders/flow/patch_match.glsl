@@ -6,6 +6,7 @@
 
 layout(local_size_x = 8 * TEAM) in;
 
+#include "flow/mask.glsl"
 #include "flow/patch_field.glsl"
 #include "flow/sobel.glsl"
 #include "gpu/team.glsl"
@@ -39,6 +40,8 @@ const float relative_damping = 1e-4;
 // Shares of a patch's weight that lies in the frame: none of it and all of it, allowing for rounding.
 const float least_visible = 1e-3;
 const float wholly_visible = 0.999;
+// A patch with less than this share inside its mask sees nothing, and keeps the coarser flow.
+const float least_unmasked = 0.2;
 
 ivec2 cell;
 vec2 centre;
@@ -53,6 +56,7 @@ vec2 gradients[share];
 float mean;
 float variance;
 mat2 inverse_hessian;
+bool is_masked = false;
 
 struct Match {
     vec2 flow;
@@ -96,6 +100,7 @@ void locate_patch() {
 void load_patch() {
     float middle = source_at(centre);
     vec4 sums = vec4(0.0);
+    float unmasked = 0.0;
     for (int i = 0; i < share; ++i) {
         vec2 offset = offset_of(i);
         values[i] = source_at(centre + offset);
@@ -104,10 +109,18 @@ void load_patch() {
             1.0 + vec2(contrast_falloff, distance_falloff) * vec2(abs(values[i] - middle), dot(offset, offset));
         bool spare = PATCH * PATCH % TEAM != 0 && team_lane() + TEAM * i >= PATCH * PATCH;
         weights[i] = spare || !in_frame(centre + offset) ? 0.0 : 1.0 / (remoteness.x * remoteness.y);
+#if MASKED
+        float mask = weights[i] > 0.0 ? source_mask(centre + offset) : 0.0;
+        unmasked += mask / (PATCH * PATCH);
+        weights[i] *= max(mask, 1e-8);
+#endif
         sums += weights[i] * vec4(1.0, values[i], gradients[i]);
     }
     sums = team_sum(sums);
     mean = sums.y / sums.x;
+#if MASKED
+    is_masked = team_sum(vec2(unmasked)).x < least_unmasked;
+#endif
 
     vec4 moments = vec4(0.0);
     for (int i = 0; i < share; ++i) {
@@ -122,10 +135,11 @@ void load_patch() {
     inverse_hessian = inverse(mat2(moments.x + damping, moments.y, moments.y, moments.z + damping));
 }
 
-// The target minus the source at one pixel of the moved patch (x), and its weight, which is 0 out of frame (y).
+// The target minus the source at one pixel of the moved patch (x), and its weight, which is 0 out of sight (y).
 vec2 difference_at(int i, vec2 flow) {
     vec2 position = centre + flow + (mat2(1.0) + slope) * offset_of(i);
-    return vec2(target_at(position) - mean - values[i], in_frame(position) ? weights[i] : 0.0);
+    float weight = is_masked ? 0.0 : weights[i] * target_mask(position);
+    return vec2(target_at(position) - mean - values[i], in_frame(position) ? weight : 0.0);
 }
 
 Match evaluate(vec2 flow) {

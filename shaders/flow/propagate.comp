@@ -1,7 +1,7 @@
 // Propagation, one jump-flood round: each patch tries the flows of four others, `jump` cells away.
 // It reads the previous round and writes the next, so the result does not depend on scheduling.
-// variant: PATCH=8 TEAM=8
-// variant: PATCH=16 TEAM=32
+// variant: PATCH=8 TEAM=8 MASKED=0
+// variant: PATCH=16 TEAM=32 MASKED=1
 #include "flow/patch_match.glsl"
 
 uniform int jump;

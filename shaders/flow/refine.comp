@@ -1,8 +1,11 @@
 // Variational refinement (Brox et al., ECCV 2004) of overlapping tiles, with every step in one dispatch.
 // As separate passes the same work would be over twenty dispatches and as many trips through memory.
+// variant: MASKED=0
+// variant: MASKED=1
 
 layout(local_size_x = 16, local_size_y = 32) in;
 
+#include "flow/mask.glsl"
 #include "flow/patch_field.glsl"
 #include "flow/refine/tile.glsl"
 

@@ -1,7 +1,7 @@
-// Finding out what value is white in a pair of pictures, from a sample of each.
+// Finding out what values are black and white in a pair of pictures, from a sample of each.
 #pragma once
 
-#include <parallax/image.hpp>
+#include "core/value_band.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -20,6 +20,7 @@ public:
         : samples_(std::move(samples)), nominal_white_(nominal_white) {
         std::erase_if(samples_, [](float sample) { return !is_known(sample); });
         white_ = samples_.empty() ? nominal_white : narrowest_white();
+        band_ = {samples_, nominal_white == 1};
     }
 
     /// The two usually come from one camera, and then need one white even if only one has a bright spot. They
@@ -38,6 +39,15 @@ public:
             return std::abs(std::log(ratio * whites.second / whites.first));
         };
         return mismatch(own) + std::log(clearly_better) < mismatch(alike) ? own : alike;
+    }
+
+    /// From 0 to those whites, unless the samples fit no such range. Then it is the band that they lie in.
+    friend std::pair<ValueRange, ValueRange> choose_ranges(const Exposure& a, const Exposure& b) {
+        const auto [a_white, b_white] = choose_whites(a, b);
+        if (a_white != b_white || a.nominal_white_ != b.nominal_white_)
+            return {a.band_.range_within(a_white), b.band_.range_within(b_white)};
+        const ValueRange both = merged(a.band_, b.band_).range_within(a_white);
+        return {both, both};
     }
 
     /// By more than a few outliers.
@@ -77,6 +87,7 @@ private:
     std::vector<float> samples_;
     float nominal_white_;
     float white_;
+    ValueBand band_;
 };
 
 } // namespace parallax

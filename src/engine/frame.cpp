@@ -19,16 +19,22 @@ bool needs_exposure(const Frame& frame, const Frame& other) {
 ValueRange range_beside(Frame& frame, Frame& other) {
     if (!needs_exposure(frame, other))
         return frame.range.value_or(nominal_range(frame.format));
-    return {0, choose_whites(frame.exposure(), (other.range ? frame : other).exposure()).first};
+    return choose_ranges(frame.exposure(), (other.range ? frame : other).exposure()).first;
 }
 
-Finding stretch_finding(float first_white, float second_white) {
-    return {.code = Finding::Code::stretched,
-            .text = first_white == second_white
-                        ? concat("white is taken to be ", first_white)
-                        : concat("white is taken to be ", first_white, " in the first frame and ",
-                                 second_white, " in the second"),
-            .numbers = {{"first_white", first_white}, {"second_white", second_white}}};
+Finding stretch_finding(ValueRange first, ValueRange second) {
+    const bool from_zero = first.black == 0 && second.black == 0;
+    const auto spell = [&](ValueRange range) {
+        return from_zero ? concat(range.white) : concat(range.black, " to ", range.white);
+    };
+    Finding finding{
+        .code = Finding::Code::stretched,
+        .text = concat(from_zero ? "white" : "the value range", " is taken to be ", spell(first),
+                       first == second ? "" : " in the first frame and " + spell(second) + " in the second"),
+        .numbers = {{"first_white", first.white}, {"second_white", second.white}}};
+    if (!from_zero)
+        finding.numbers.insert({{"first_black", first.black}, {"second_black", second.black}});
+    return finding;
 }
 
 } // namespace
@@ -109,8 +115,25 @@ std::pair<ValueRange, ValueRange> FramePair::ranges(Lane& lane, Report& report) 
     };
     const bool is_news = std::exchange(lane.reported_ranges, found) != found || !lane.is_stream;
     if (is_news && (is_stretched(*first, found.first) || is_stretched(*second, found.second)))
-        report.findings.push_back(stretch_finding(found.first.white, found.second.white));
+        report.findings.push_back(stretch_finding(found.first, found.second));
     return found;
+}
+
+gl::TextureRef texture_of(const std::shared_ptr<Frame>& frame) {
+    return frame ? gl::TextureRef(frame->picture().texture) : gl::TextureRef();
+}
+
+std::optional<FrameView> alpha_of(const FrameView& view) {
+    if (imaging::channels_of(view.layout) != 4 || !view.data)
+        return std::nullopt;
+    const auto sample = static_cast<std::ptrdiff_t>(bytes_of(view.format));
+    const std::ptrdiff_t pixel = view.strides.pixel.value_or(4 * sample);
+    return FrameView{.data =
+                         static_cast<const std::byte*>(view.data) + 3 * view.strides.channel.value_or(sample),
+                     .size = view.size,
+                     .format = view.format,
+                     .strides = {view.strides.row.value_or(std::abs(pixel) * view.size.width), pixel},
+                     .cuda = view.cuda};
 }
 
 Finding cut_finding() {

@@ -66,6 +66,11 @@ struct FramePair {
     std::pair<ValueRange, ValueRange> ranges(Lane& lane, Report& report) const;
 };
 
+/// Empty for null.
+gl::TextureRef texture_of(const std::shared_ptr<Frame>& frame);
+/// As a grey picture in the same memory; nothing if it has none.
+std::optional<FrameView> alpha_of(const FrameView& view);
+
 Finding cut_finding();
 
 } // namespace parallax::engine

@@ -31,8 +31,9 @@ void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& opt
     gpu.dispatch({
         .label = "prewarp + derivatives + smoothness + equation setup + SOR + add flow",
         .shader = "flow/refine.comp",
+        .defines = {{"MASKED", static_cast<bool>(level.masks)}},
         .resources = {samples("images", level.images), samples("patches", matches.patches),
-                      reads("base_flow", base), writes("flow", flow)},
+                      samples("masks", level.masks), reads("base_flow", base), writes("flow", flow)},
         .uniforms = {{"iterations", iterations},
                      {"sweeps", tuning.sweeps},
                      {"intensity_weight", options.intensity_weight},

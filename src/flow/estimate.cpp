@@ -54,6 +54,7 @@ private:
             .number = number,
             .images = problem_.pyramid[number],
             .first_layer = problem_.first_layer,
+            .masks = problem_.masks ? (*problem_.masks)[number] : gl::TextureRef(),
             .coarser = coarser,
             .patch_size = only_sharpens(number) ? sharp_patch : options_.patch_size,
             .stride = options_.patch_stride,

@@ -38,6 +38,8 @@ struct Problem {
     gl::TextureRef guess;
     /// Needed if the options ask for the learned refinement.
     const LearnedInputs* learned = nullptr;
+    /// Optional, with the layers of `pyramid`.
+    const imaging::Pyramid* masks = nullptr;
 };
 
 /// Full-resolution textures; all but `flow` are optional, and asking for them does not change it.

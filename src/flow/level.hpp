@@ -17,6 +17,8 @@ struct Level {
     /// This level of the pyramid, and its layer that holds the first image.
     gl::TextureRef images;
     int first_layer = 0;
+    /// This level of the masks' pyramid, if there are masks.
+    gl::TextureRef masks;
     /// The patch field of the level above.
     gl::TextureRef coarser;
 

@@ -32,7 +32,8 @@ Schema<O> make_schema() {
 
     Schema<O> schema;
     schema.group = "Start from";
-    schema.add(preset_row<O>([](O& options, Preset preset) { options = O(preset); }));
+    schema.add(preset_row<O>([](O& options, Preset preset) { options = O(preset); },
+                             {"fast", "balanced", "best", "precise"}));
     schema.group = "Flow";
     schema.add(row("finest-level", "Last level, at 1/2^n of the resolution; tiny images lower it",
                    Domain::integers(0, 8), &O::finest_level));
@@ -71,6 +72,7 @@ Schema<O> make_schema() {
     schema.add(row("smoothness-weight", "Weight of smooth flow", weights, &O::smoothness_weight)
                    .only_for(refining, is_refined));
     schema.add(row("learned", "Refine the flow with the embedded network", off_or_on(), &O::learned));
+    schema.add(row("precise", "Refine smooth motion to a hundredth of a pixel", off_or_on(), &O::precise));
     return schema;
 }
 
@@ -98,6 +100,9 @@ FlowOptions::FlowOptions(Preset preset) {
         fill_rounds = 2;
         fill_samples = 128;
         learned = true;
+        return;
+    case Preset::precise:
+        precise = true;
         return;
     }
     refuse("there is no preset with the number ", static_cast<int>(preset));

@@ -3,6 +3,8 @@
 #include "core/fail.hpp"
 #include "flow/advice.hpp"
 #include "flow/estimate.hpp"
+#include "flow/masks.hpp"
+#include "flow/precise.hpp"
 #include "gl/memory_watch.hpp"
 #include "gpu/host_texture.hpp"
 
@@ -26,6 +28,15 @@ struct Textures {
 
     gl::TextureRef flow, backward, confidence, guess;
 };
+
+gl::TextureRef inspect_mask(TextureView view, std::string_view role, Size size) {
+    if (!view)
+        return {};
+    const gl::TextureRef mask = imaging::inspect_input(view, role);
+    if (mask.size != size)
+        refuse(role, " must be ", size, " like the images, not ", mask.size);
+    return mask;
+}
 
 } // namespace
 
@@ -61,7 +72,7 @@ struct FlowPipeline::State {
             const flow::LevelRange levels = flow::choose_levels(wanted, options);
             if (options.learned)
                 learned.emplace(gpu, wanted);
-            pyramid.emplace(gpu, wanted, levels.finest, levels.coarsest);
+            pyramid.emplace(gpu, wanted, options.precise ? 0 : levels.finest, levels.coarsest);
             size = wanted;
         }
         return *pyramid;
@@ -73,13 +84,27 @@ struct FlowPipeline::State {
     }
 
     void estimate(gpu::Dispatcher& gpu, const imaging::Pyramid& images, int first_layer,
-                  const Textures& textures) const {
+                  const Textures& textures, const std::optional<flow::Masks>& masks = {}) const {
         const gpu::Output flow(gpu, textures.flow);
         const gpu::Output backward(gpu, textures.backward);
         const gpu::Output confidence(gpu, textures.confidence);
-        flow::estimate(
-            gpu, {images, first_layer, still_field.ref(), textures.guess, learned ? &*learned : nullptr},
-            options, {flow, backward, confidence});
+        // The network looks too far around each pixel to be kept inside a mask.
+        FlowOptions used = options;
+        used.learned = options.learned && !masks;
+        flow::estimate(gpu,
+                       {images, first_layer, still_field.ref(), textures.guess, learned ? &*learned : nullptr,
+                        masks ? &masks->pyramid() : nullptr},
+                       used, {flow, backward, confidence});
+        if (options.precise) {
+            const gl::TextureRef inside = masks ? masks->pyramid()[0] : gl::TextureRef();
+            const flow::Luma first{images[0], inside, first_layer};
+            const flow::Luma second{images[0], inside, 1 - first_layer};
+            flow::make_precise(gpu, first, second, flow);
+            if (backward)
+                flow::make_precise(gpu, second, first, backward);
+        }
+        if (masks)
+            masks->blank(gpu, {flow, backward, confidence});
         for (const gpu::Output* output : {&flow, &backward, &confidence})
             output->deliver(gpu);
     }
@@ -114,12 +139,20 @@ void FlowPipeline::set_options(const FlowOptions& options) {
 }
 
 void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets& targets,
-                       TextureView initial) try {
+                       TextureView initial) {
+    run(first, second, targets, initial, {});
+}
+
+void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets& targets, TextureView initial,
+                       const FlowMasks& masks) try {
     gpu::require_current(state().device);
     const imaging::Input first_input = imaging::inspect_input(first, "the first image");
     const imaging::Input second_input = imaging::inspect_input(second, "the second image");
     imaging::require_same_size(first_input, second_input);
     const Textures textures(targets, initial, first, second, first_input.size);
+    const gl::TextureRef first_mask = inspect_mask(masks.first, "the first mask", first_input.size);
+    const gl::TextureRef second_mask = inspect_mask(masks.second, "the second mask", first_input.size);
+    gpu::require_distinct({targets.confidence}, {masks.first, masks.second});
 
     gpu::Dispatcher gpu = state().start_run();
     const imaging::Pyramid& pyramid = state().pyramid_for(gpu, first_input.size);
@@ -127,7 +160,11 @@ void FlowPipeline::run(TextureView first, TextureView second, const FlowTargets&
     pyramid.build(gpu, first_input, second_input);
     state().prepare_for_network(gpu, first_input, 0);
     state().prepare_for_network(gpu, second_input, 1);
-    state().estimate(gpu, pyramid, 0, textures);
+    std::optional<flow::Masks> inside;
+    if (first_mask || second_mask)
+        inside.emplace(gpu, first_mask, second_mask,
+                       flow::choose_levels(first_input.size, options()).coarsest);
+    state().estimate(gpu, pyramid, 0, textures, inside);
 } catch (const gl::OutOfMemory& error) {
     state().give_up(error);
 }

@@ -92,10 +92,11 @@ Row<Options> starting_point(const OptionInfo& info, Choice usual, void (*start)(
 }
 
 template <class Options>
-Row<Options> preset_row(void (*start)(Options&, Preset)) {
-    return starting_point({"preset", "Speed against accuracy, which the other options override",
-                           OptionDomain::choices({"fast", "balanced", "best"})},
-                          Preset::balanced, start);
+Row<Options> preset_row(void (*start)(Options&, Preset),
+                        const std::vector<std::string>& names = {"fast", "balanced", "best"}) {
+    return starting_point(
+        {"preset", "Speed against accuracy, which the other options override", OptionDomain::choices(names)},
+        Preset::balanced, start);
 }
 
 /// Refuses the first member that is outside its row's domain.

@@ -38,6 +38,8 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
         refinement.median->window = 5;
         refinement.bilateral = DisparityBilateralFilter();
         return;
+    case Preset::precise:
+        refuse("the preset precise is for flow alone");
     }
     refuse("there is no preset number ", static_cast<int>(preset));
 }

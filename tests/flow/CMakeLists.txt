@@ -2,5 +2,6 @@ parallax_add_test(flow SOURCES
     dense_reference.cpp
     patch_reference.cpp
     pipeline_test.cpp
+    precise_test.cpp
     scenes.cpp
     stages_test.cpp)

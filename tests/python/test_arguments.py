@@ -25,7 +25,7 @@ FLOW_MISTAKES = [
     (ValueError, "initial and first differ", {"initial": np.zeros((9, 9, 2))}),
     (TypeError, "patchsize is no keyword", {"patchsize": 8}),
     (TypeError, "disparities is no keyword", {"disparities": 8}),
-    (ValueError, "preset must be fast, balanced or best, not 'quick'", {"preset": "quick"}),
+    (ValueError, "preset must be fast, balanced, best or precise, not 'quick'", {"preset": "quick"}),
     (ValueError, "patch_size must be a whole number from 4 to 16", {"patch_size": 8.5}),
     (ValueError, "patch_size must be", {"patch_size": True}),
     (TypeError, "patch_size must be a number", {"patch_size": {}}),

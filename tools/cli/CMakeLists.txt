@@ -23,11 +23,14 @@ add_executable(parallax_cli
     interpolate_command.cpp
     job.cpp
     main.cpp
+    points_file.cpp
     progress.cpp
     provenance.cpp
     rectify_command.cpp
     refine_command.cpp
-    stereo_command.cpp)
+    stereo_command.cpp
+    track_command.cpp
+    warp_command.cpp)
 parallax_target_defaults(parallax_cli)
 set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)
 target_link_libraries(parallax_cli PRIVATE parallax_command_line parallax::headless Threads::Threads)

@@ -214,19 +214,26 @@ std::optional<YuvFormat> ClipRun::start_video(Size size, io::VideoWriter::Sound 
     return video.writer.planes_for(size);
 }
 
+void ClipRun::keep_sound() {
+    using enum io::VideoWriter::Sound;
+    for (ClipOutput::Video& video : output_.videos)
+        video.writer.accompany(input_.first_clip(),
+                               plan_.end_step < ClipPlan::no_end ? copied_in_part : copied);
+}
+
 std::size_t ClipRun::frames_before() const {
     return plan_.retiming ? plan_.retiming->reach() : 0;
 }
 
 std::size_t ClipRun::frames_after() const {
-    return plan_.needs == Needs::one_frame ? 0 : frames_before() + 1;
+    return plan_.needs == Needs::one_frame ? 0 : frames_before() + plan_.gap;
 }
 
 bool ClipRun::needs(std::size_t frame) const {
     for (std::size_t step = frame - std::min(frame, frames_after()); step <= frame + frames_before(); ++step)
         if (wants(step))
             return true;
-    return frame == 0 && plan_.needs == Needs::one_frame;
+    return plan_.reference || (frame == 0 && plan_.needs == Needs::one_frame);
 }
 
 std::size_t ClipRun::first_needed_frame() const {
@@ -244,7 +251,8 @@ void ClipRun::read_frames(const std::stop_token& stop) {
     const io::Ratio stated_rate = input_.first_clip().format().frame_rate;
     const double time_scale = value_of(stated_rate) / value_of(plan_.clip_rate.value_or(stated_rate));
     double end_time = 0;
-    for (bool follows = false; frames_read_ < plan_.end_step + frames_after(); ++frames_read_) {
+    const std::size_t end = std::max(plan_.end_step + frames_after(), plan_.reference.value_or(0) + 1);
+    for (bool follows = false; frames_read_ < end; ++frames_read_) {
         if (frames_read_ < first_needed && !needs(frames_read_)) {
             reading_.time([&] { input_.skip_to(frames_read_ = first_needed); });
             follows = false;
@@ -327,8 +335,8 @@ void ClipRun::collect_results(const std::function<Results()>& collect) {
 
 std::pair<std::size_t, std::optional<std::size_t>> ClipRun::span_of_results(const Expected& first) const {
     const std::size_t frames = frame_count_.value_or(ClipPlan::no_end + 1);
-    const std::size_t end =
-        std::min(plan_.end_step, plan_.needs == Needs::one_frame || frames == 0 ? frames : frames - 1);
+    const std::size_t end = std::min(
+        plan_.end_step, plan_.needs == Needs::one_frame ? frames : frames - std::min(frames, plan_.gap));
     const std::size_t start = plan_.knows_results() ? plan_.results_of(plan_.first_step).first : first.number;
     if (end >= ClipPlan::no_end || end <= plan_.first_step)
         return {start, std::nullopt};
@@ -358,9 +366,11 @@ void ClipRun::write_in_order() {
                     video.writer.write_at(time, pictures[i++]);
                 video.warn_of_losses();
             }
-            for (ClipOutput::Stack& stack : output_.stacks)
-                stack.writer.write(
-                    job_.encoding.picture_of((saving->results.value().*stack.file.array).image()));
+            for (ClipOutput::Stack& stack : output_.stacks) {
+                const Results& results = saving->results.value();
+                const Image page = (results.*stack.file.array).image();
+                stack.writer.write(results.main_is_picture ? page : job_.encoding.picture_of(page));
+            }
             if (output_.piped_array)
                 save(output_.piped_array, saving->results.value(), job_.encoding);
         });
@@ -404,7 +414,7 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
     }
 
     input_.warn_of_damage();
-    if (frames_read_ <= plan_.first_step + (plan_.needs == Needs::one_frame ? 0 : 1))
+    if (frames_read_ <= plan_.first_step + (plan_.needs == Needs::one_frame ? 0 : plan_.gap))
         return print_warning(join(job_.label, "the clip ends before --frames ", plan_.first_step,
                                   ":, so there is nothing to do"));
     if (written_.count == 0 && !(output_.videos.empty() && output_.stacks.empty()))

@@ -39,10 +39,13 @@ struct ClipPlan {
 
     enum class Needs {
         one_frame,   ///< And frame 0 is always submitted, so that every part of a job decides alike.
-        two_frames,  ///< Its own and the next.
+        two_frames,  ///< Its own and the one `gap` after it.
         four_frames, ///< Also those within the retiming's reach before and after, where they exist.
     };
     Needs needs = Needs::two_frames;
+    std::size_t gap = 1;
+    /// With `one_frame`: a frame that all steps need, and through it every frame from the first.
+    std::optional<std::size_t> reference;
     io::ClipReader::Colour colour = io::ClipReader::Colour::as_stored;
     io::ClipReader::Rotation rotation = io::ClipReader::Rotation::upright;
     /// Without it step n gives result n. With a factor it gives n * factor + 1 to (n + 1) * factor, and the
@@ -93,6 +96,9 @@ public:
     /// For a job whose only output is a video of the clip's own pictures: it gets the clip's sound if it can,
     /// and the results must be in these planes. Nothing if the video is there already.
     std::optional<YuvFormat> start_video(Size size, io::VideoWriter::Sound sound);
+
+    /// For a video of the clip's own pictures at their own times, which are given as pictures.
+    void keep_sound();
 
     /// Calls `submit` for each frame that a wanted step needs, and on another thread `collect` once for each
     /// call of `expect`. What was submitted before a failure or a signal is still written, unless to a video.

@@ -63,6 +63,8 @@ Command bench_stereo_command();
 Command refine_command();
 Command rectify_command();
 Command interpolate_command();
+Command warp_command();
+Command track_command();
 Command eval_command();
 Command convert_command();
 Command info_command();

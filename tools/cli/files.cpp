@@ -56,10 +56,11 @@ io::LoadedFrame loaded(Image image) {
     return {view_of(*held), held};
 }
 
-std::vector<Image> read_images(const std::vector<File>& files) {
+std::vector<Image> read_images(const std::vector<File>& files, bool with_alpha) {
     std::vector<std::future<Image>> decoding(files.size());
-    std::ranges::transform(files, decoding.begin(), [](const File& file) {
-        return std::async(std::launch::async, io::read_picture, file.path);
+    std::ranges::transform(files, decoding.begin(), [=](const File& file) {
+        return std::async(std::launch::async, with_alpha ? io::read_picture_with_alpha : io::read_picture,
+                          file.path);
     });
     std::vector<Image> images(files.size());
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -69,9 +70,10 @@ std::vector<Image> read_images(const std::vector<File>& files) {
     return images;
 }
 
-std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled) {
+std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled,
+                                   bool with_alpha) {
     std::vector<Picture> pictures;
-    for (Image& image : read_images(files))
+    for (Image& image : read_images(files, with_alpha))
         pictures.push_back({loaded(resampled ? resample(image, *resampled) : std::move(image)),
                             files[pictures.size()].path});
     return pictures;
@@ -104,7 +106,10 @@ Results::Results(const StereoResult& result)
     : Report(result), main(result.disparity), confidence(result.confidence), depth(result.depth),
       left(result.left), right(result.right), cloud([result] { return point_cloud(result); }) {}
 
-Results::Results(const InterpolationResult& result) : Report(result), main(result.picture) {}
+Results::Results(const InterpolationResult& result)
+    : Report(result), main(result.picture), main_is_picture(true) {}
+
+Results::Results(const WarpResult& result) : Report(result), main(result.picture), main_is_picture(true) {}
 
 bool same_file(const fs::path& a, const fs::path& b) {
     std::error_code error;
@@ -217,6 +222,8 @@ void save(const Output& output, const Results& results, const Encoding& encoding
         io::write_cloud(output.path, results.cloud());
     else if (output.is_piped_array() || output.has_extension(".npy"))
         io::write_array(output.path, results.*output.array);
+    else if (output && results.main_is_picture)
+        io::write_picture_with_alpha(output.path, results.main.image());
     else if (output)
         save(output, (results.*output.array).image(), encoding);
 }

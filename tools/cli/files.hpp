@@ -16,8 +16,9 @@ struct Picture : io::LoadedFrame {
 io::LoadedFrame loaded(Image image);
 
 /// Both decode the files at once, and refuse a difference in size.
-std::vector<Image> read_images(const std::vector<File>& files);
-std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled = {});
+std::vector<Image> read_images(const std::vector<File>& files, bool with_alpha = false);
+std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled = {},
+                                   bool with_alpha = false);
 void require_same_size(const std::string& name, Size size, const std::string& other_name, Size other_size);
 
 /// Refuses the first place at which the numbers in two lists of names, as long as each other or not, fall out
@@ -30,9 +31,12 @@ struct Results : Report {
     Results(const FlowResult& result);
     Results(const StereoResult& result);
     Results(const InterpolationResult& result);
+    Results(const WarpResult& result);
 
     /// The flow, the disparity or the picture.
     ResultArray main;
+    /// Then its floats are no values to be drawn in colours.
+    bool main_is_picture = false;
     ResultArray backward, confidence, depth, left, right;
     std::function<std::vector<CloudPoint>()> cloud;
 };

@@ -24,26 +24,73 @@ struct FlowJob : Job {
                {arguments.file("--picture")},
                {arguments.file("--confidence"), io::Content::confidence, &Results::confidence},
                {arguments.file("--backward"), io::Content::flow, &Results::backward}}),
-          options(chosen_options<FlowOptions>(arguments)), initial(arguments.file("--initial")) {
+          options(chosen_options<FlowOptions>(arguments)), initial(arguments.file("--initial")),
+          mask_file(arguments.file("--mask")), alpha(arguments.has("--alpha")) {
         require_any_of({"--output", "--picture"});
         size = chosen_size(arguments);
         half = arguments.has("--half");
         for (const Output& output : outputs)
             if (!output.is_piped_array() && !output.has_extension(".npy"))
                 arguments.forbid({"--half"}, "a job whose outputs are all .npy");
-        other_inputs.push_back(initial);
+        other_inputs.insert(other_inputs.end(), {initial, mask_file});
+        if (mask_file)
+            arguments.forbid({"--alpha"}, "a job without --mask");
         if (sources.size() == 1) {
             arguments.forbid({"--initial"}, "a single pair; a clip takes --warm-start");
-            clip.emplace(arguments, *this);
-            clip->colour = io::ClipReader::Colour::not_needed;
-            clip->provenance.include(options);
-            clip->size = size;
-            clip->chained = arguments.has("--warm-start");
+            plan_clip(arguments);
         } else if (names_a_clip(*this)) {
             refuse("two pictures give one flow; a clip is given alone, as a video, a folder or a pattern");
         } else {
-            arguments.forbid({"--frames", "--skip-existing", "--warm-start"}, "a clip");
+            arguments.forbid({"--frames", "--skip-existing", "--warm-start", "--step", "--reference"},
+                             "a clip");
         }
+    }
+
+    void plan_clip(const Arguments& arguments) {
+        ClipPlan& plan = clip.emplace(arguments, *this);
+        plan.colour = alpha ? io::ClipReader::Colour::with_alpha : io::ClipReader::Colour::not_needed;
+        plan.provenance.include(options);
+        plan.size = size;
+        plan.chained = arguments.has("--warm-start");
+        plan.gap =
+            arguments.value<std::size_t>("--step", Domain::integers(1, FlowPairing::max_step)).value_or(1);
+        plan.reference =
+            arguments.value<std::size_t>("--reference", Domain::integers(0, ClipPlan::no_end - 1));
+        if (plan.gap > 1)
+            arguments.forbid({"--warm-start"}, "flow from each frame to the next");
+        if (plan.reference) {
+            arguments.forbid({"--step", "--warm-start", "--backward"}, "a job without --reference");
+            plan.needs = ClipPlan::Needs::one_frame;
+        }
+    }
+
+    /// For frames like this one. It is empty unless there is --mask.
+    Image read_mask(const Picture& frame) const {
+        require_alpha(frame);
+        if (!mask_file)
+            return {};
+        Image mask = io::read_picture(mask_file.path);
+        if (size)
+            return resample(mask, *size);
+        require_same_size(mask_file.path, mask.size(), frame.name, frame.view.size);
+        return mask;
+    }
+
+    FlowMask mask_of(const Image& mask) const {
+        return {mask_file ? std::optional(view_of(mask)) : std::nullopt, alpha};
+    }
+
+    void require_alpha(const Picture& frame) const {
+        if (alpha && frame.view.layout != PixelLayout::rgba)
+            refuse(frame.name, " has no alpha for --alpha to use");
+    }
+
+    /// Refuses a clip of so many frames if --step or --reference reaches beyond it.
+    void require_length(std::size_t frames) const {
+        const ClipPlan& plan = clip.value();
+        if (const std::size_t reach = plan.reference.value_or(plan.gap); reach >= frames)
+            refuse(plan.reference ? "--reference is " : "--step is ", reach, ", but ", sources[0].path,
+                   " has only ", frames, " frames");
     }
 
     FlowOutputs wanted(TimingDetail timing = TimingDetail::off) const {
@@ -54,7 +101,8 @@ struct FlowJob : Job {
     }
 
     FlowOptions options;
-    File initial;
+    File initial, mask_file;
+    bool alpha;
     std::optional<Size> size;
     bool half = false;
     std::optional<ClipPlan> clip;
@@ -63,30 +111,88 @@ struct FlowJob : Job {
 void flow_of_pair(const FlowJob& job) {
     std::vector<Picture> frames;
     Image initial;
+    Image mask;
     const Engine engine = job.start([&] {
-        frames = read_pictures(job.sources, job.size);
+        frames = read_pictures(job.sources, job.size, job.alpha);
+        mask = job.read_mask(frames[0]);
+        job.require_alpha(frames[1]);
         if (job.initial) {
             initial = io::read_flow(job.initial.path);
             require_same_size(job.initial.path, initial.size(), frames[0].name, frames[0].view.size);
         }
     });
-    const FlowPair pair{frames[0].view, frames[1].view,
-                        job.initial ? std::optional(view_of(initial)) : std::nullopt};
+    const FlowPair pair{frames[0].view,
+                        frames[1].view,
+                        job.initial ? std::optional(view_of(initial)) : std::nullopt,
+                        {},
+                        job.mask_of(mask)};
     job.run([&](TimingDetail timing) { return engine.flow(pair, job.options, job.wanted(timing)); });
 }
 
+/// Gives a stream the frames of a clip so that step n is the flow from the reference to frame n.
+class ReferenceOrder {
+public:
+    ReferenceOrder(FlowStream& stream, ClipRun& clip, std::size_t reference)
+        : stream_(stream), clip_(clip), reference_(reference) {}
+
+    void add(const ClipFrame& frame) {
+        if (frame.number < reference_)
+            return earlier_.push_back(frame);
+        if (frame.number == reference_) {
+            submit_earlier(frame.pictures[0].view);
+            stream_.restart();
+            stream_.submit(frame.pictures[0].view);
+        }
+        submit(frame, frame.number);
+    }
+
+private:
+    void submit(const ClipFrame& frame, std::size_t step) {
+        stream_.submit(frame.pictures[0].view);
+        clip_.expect(step, step, frame.time);
+    }
+
+    /// The motion is followed back to the first frame, so that the results come in order from there.
+    void submit_earlier(const FrameView& reference) {
+        stream_.submit(reference);
+        for (std::size_t number = reference_; number > 1; --number)
+            submit(earlier_[number - 1], ClipPlan::no_end);
+        for (; !earlier_.empty(); earlier_.pop_front())
+            submit(earlier_.front(), earlier_.front().number);
+    }
+
+    FlowStream& stream_;
+    ClipRun& clip_;
+    std::size_t reference_;
+    std::deque<ClipFrame> earlier_;
+};
+
 void flow_of_clip(const FlowJob& job, const ClipPlan& plan) {
-    ClipRun clip(job, plan);
+    ClipInput input = plan.open(job);
+    if (input.first_clip().frame_count_is_exact())
+        job.require_length(input.first_clip().frame_count().value());
+    const Image mask = job.mask_file || job.alpha ? job.read_mask(load(input.opening(0))[0]) : Image();
+    ClipRun clip(job, plan, std::move(input));
     const Engine engine = open_engine(job.device);
-    FlowStream stream(engine, job.options, job.wanted(), plan.chained);
+    FlowStream stream(
+        engine, job.options, job.wanted(),
+        {plan.chained, static_cast<int>(plan.gap), plan.reference.has_value(), job.mask_of(mask)});
+    ReferenceOrder against_reference(stream, clip, plan.reference.value_or(0));
+    // The first frame since the stream's last restart.
+    std::size_t origin = 0;
     const auto submit = [&](const ClipFrame& frame) {
         if (frame.pictures.empty())
-            return;
-        if (!frame.follows)
+            return job.require_length(frame.number);
+        job.require_alpha(frame.pictures[0]);
+        if (plan.reference)
+            return against_reference.add(frame);
+        if (!frame.follows) {
             stream.restart();
+            origin = frame.number;
+        }
         stream.submit(frame.pictures[0].view);
-        if (frame.follows)
-            clip.expect(frame.number - 1, frame.number - 1);
+        if (frame.number >= origin + plan.gap)
+            clip.expect(frame.number - plan.gap, frame.number - plan.gap);
     };
     clip.run(engine, submit, [&] { return stream.collect().value(); });
 }
@@ -116,12 +222,15 @@ Command flow_command() {
          {"--confidence", "FILE", "0 (occluded or featureless) to 1: .png, .pfm or .npy"},
          {"--backward", "FILE", "Flow from B to A, in the formats of --output"},
          {"--initial", "FILE", "A flow to start from"},
-         {"--resize", "WxH", "Resample the frames to this size first"},
+         {"--mask", "FILE", "A picture that is black where A is to be left out"},
+         {"--alpha", "", "Leave out what is transparent in each frame"},
+         {"--resize", "WxH", "Resample the frames, and any mask, to this size first"},
          {"--half", "", "Write .npy in 16-bit floats"},
          {"--bound", "N", "Write flow to .jpg or .png as 8-bit x and y pictures, from -N to N pixels"}}};
-    const FlagGroup clips =
-        clip_flags({{"--warm-start", "",
-                     "Start from the last frame's flow, except at a cut; a split job then differs"}});
+    const FlagGroup clips = clip_flags(
+        {{"--warm-start", "", "Start from the last frame's flow, except at a cut; a split job then differs"},
+         {"--step", "N", "The flow from each frame n to frame n + N [1]"},
+         {"--reference", "N", "The flow from frame N to every frame, however far the motion adds up"}});
     return {"flow",
             "Dense optical flow between two frames, or through a clip",
             FlagGroups{files, clips, each_flags()} + option_flags<FlowOptions>() + timing_flags() +
@@ -129,6 +238,7 @@ Command flow_command() {
             {"parallax flow a.png b.png -o flow.flo --picture flow.png",
              "parallax flow clip.mp4 -o flow/%06d.flo --picture flow.mp4",
              "parallax flow videos/ --each -o 'flow/{name}/%06d.flo' --skip-existing",
+             "parallax flow test/ --reference 0 --preset precise --mask specimen.png -o shift/%04d.npy",
              "parallax flow a.png b.png -o flow.npy --preset fast --timing",
              "parallax flow a.png b.png -o flow.flo --backward back.flo --confidence trust.png"},
             [](const Arguments& arguments) {

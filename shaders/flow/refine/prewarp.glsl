@@ -20,4 +20,11 @@ void prewarp(inout Pixel pixel) {
     pixel.data_weight = has_stencil && in_frame(position + pixel.base)
                             ? (trust + untrusted_weight * half_trust) / (trust + half_trust)
                             : 0.0;
+#if MASKED
+    // The derivatives reach two pixels each way.
+    for (int i = 0; i < 4; ++i) {
+        vec2 corner = position + 3.0 * vec2(i & 1, i >> 1) - 1.5;
+        pixel.data_weight *= source_mask(corner) * target_mask(corner + pixel.base);
+    }
+#endif
 }

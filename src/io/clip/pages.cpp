@@ -47,8 +47,8 @@ private:
 } // namespace
 
 std::unique_ptr<Source> open_pages(const fs::path& path, ClipReader::Colour colour) {
-    return std::make_unique<Pages>(path, colour == ClipReader::Colour(2) ? Purpose::picture_with_alpha
-                                                                         : Purpose::picture);
+    return std::make_unique<Pages>(
+        path, colour == ClipReader::Colour::with_alpha ? Purpose::picture_with_alpha : Purpose::picture);
 }
 
 struct PageWriter::State {

@@ -12,7 +12,8 @@ namespace fs = std::filesystem;
 
 class PictureFiles : public Source {
 public:
-    explicit PictureFiles(Listing listing) {
+    PictureFiles(Listing listing, ClipReader::Colour colour)
+        : read_(colour == ClipReader::Colour::with_alpha ? read_picture_with_alpha : read_picture) {
         files = std::move(listing.files);
         doubt = std::move(listing.doubt);
         frame_count = files.size();
@@ -24,14 +25,17 @@ public:
             return std::nullopt;
         const double time = even_time(position);
         const fs::path& path = files[position++];
-        const auto load = [path] {
-            const auto picture = std::make_shared<const Image>(read_picture(path));
+        const auto load = [path, read = read_] {
+            const auto picture = std::make_shared<const Image>(read(path));
             return LoadedFrame{view_of(*picture), picture};
         };
-        return Frame{path.string(), [path] { return read_picture(path); }, load, time, even_time(1)};
+        return Frame{path.string(), [path, read = read_] { return read(path); }, load, time, even_time(1)};
     }
 
     void seek(std::size_t number) override { position = number; }
+
+private:
+    Image (*read_)(const fs::path&);
 };
 
 /// YUV4MPEG, in a file or a pipe.
@@ -145,16 +149,16 @@ std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour c
     if (source == "-" || fs::is_fifo(status))
         return open_video(source, colour, rotation);
     if (fs::is_directory(status))
-        return std::make_unique<PictureFiles>(list_folder(source, Content::picture));
+        return std::make_unique<PictureFiles>(list_folder(source, Content::picture), colour);
     if (!fs::exists(status) && numbered(source, 0))
-        return std::make_unique<PictureFiles>(Listing{files_of_pattern(source)});
+        return std::make_unique<PictureFiles>(Listing{files_of_pattern(source)}, colour);
     if (error)
         fail_file(source, "cannot read: ", error.message(), pattern_hint(source));
     const std::string_view kind = format_name(head_of(source));
     if (kind == "TIFF")
         return open_pages(source, colour);
     if (!kind.empty() && kind != "GIF" && !is_motion_jpeg(source))
-        return std::make_unique<PictureFiles>(Listing{{source}});
+        return std::make_unique<PictureFiles>(Listing{{source}}, colour);
     return open_video(source, colour, rotation);
 }
 

@@ -1,0 +1,1 @@
+target_sources(parallax PRIVATE follower.cpp tracker.cpp warp.cpp)
