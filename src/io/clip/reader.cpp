@@ -38,97 +38,6 @@ private:
     Image (*read_)(const fs::path&);
 };
 
-/// YUV4MPEG, in a file or a pipe.
-class Y4mVideo : public Source {
-public:
-    Y4mVideo(std::shared_ptr<ByteStream> input, ClipReader::Colour colour) : input_(std::move(input)) {
-        const std::string line = input_->read_line({});
-        try {
-            header_ = parse_y4m_header(std::string_view(line).substr(0, line.find('\n')));
-            if (!line.ends_with('\n'))
-                malformed("it is truncated");
-        } catch (const Error& error) {
-            fail_file(input_->name(), "cannot read this as YUV4MPEG: ", error.what());
-        }
-        if (header_.is_interlaced)
-            refuse_interlaced(input_->name());
-        format = header_.format;
-        needed_ = header_.planes.needed_for(colour);
-        if (const std::optional<std::size_t> size = input_->file_size()) {
-            first_byte_ = line.size();
-            const std::size_t step = header_.frame_bytes() + std::size("FRAME");
-            frame_count = (*size - first_byte_) / step;
-            frame_count_is_exact = (*size - first_byte_) % step == 0;
-        }
-    }
-
-    std::optional<Frame> next(const std::stop_token& stop) override {
-        std::optional<Frame> frame = read_frame(stop);
-        while (frame && position <= wanted_)
-            frame = read_frame(stop);
-        return frame;
-    }
-
-    void seek(std::size_t number) override {
-        wanted_ = number;
-        if (number < position) {
-            input_->rewind_to(first_byte_);
-            position = 0;
-        }
-    }
-
-private:
-    /// Gives as much of a frame as the colour needs.
-    using Samples = std::function<std::shared_ptr<char>()>;
-
-    std::optional<Frame> read_frame(const std::stop_token& stop) {
-        const std::string name = concat("frame ", position, " of ", input_->name());
-        const std::string line = input_->read_line(stop);
-        if (line.empty() || stop.stop_requested())
-            return std::nullopt;
-        if (!line.starts_with("FRAME") || !line.ends_with('\n'))
-            fail_file(name, "it is damaged or truncated: its first line is not FRAME");
-        const Samples samples = input_->file_size() ? leave_in_file(name) : take_from_pipe(stop);
-        if (stop.stop_requested())
-            return std::nullopt;
-        if (!samples)
-            fail_file(name, "it is truncated");
-        const auto load = [samples, planes = needed_] {
-            const std::shared_ptr<char> memory = samples();
-            return LoadedFrame{planes.view(memory.get()), memory};
-        };
-        return Frame{name, [samples, planes = needed_] { return planes.decode(samples().get()); }, load,
-                     even_time(position++), even_time(1)};
-    }
-
-    /// Both are empty if the frame is not all there.
-    Samples leave_in_file(const std::string& name) const {
-        const std::optional<std::size_t> offset = input_->skip(header_.frame_bytes());
-        if (!offset)
-            return {};
-        return [name, at = *offset, input = input_, allocator = allocator, bytes = needed_.bytes()] {
-            std::shared_ptr<char> samples = frame_memory(allocator, bytes);
-            if (!input->read_at(at, {samples.get(), bytes}))
-                fail_file(name, "it cannot be read in full");
-            return samples;
-        };
-    }
-
-    Samples take_from_pipe(const std::stop_token& stop) const {
-        const std::size_t bytes = header_.frame_bytes();
-        const std::shared_ptr<char> samples = frame_memory(allocator, bytes);
-        if (input_->read({samples.get(), bytes}, stop) < bytes)
-            return {};
-        return [samples] { return std::shared_ptr(samples); };
-    }
-
-    std::shared_ptr<ByteStream> input_;
-    Y4mHeader header_;
-    Planes needed_;
-    std::size_t first_byte_ = 0;
-    std::size_t wanted_ = 0;
-};
-
 std::unique_ptr<Source> open_video(const fs::path& path, ClipReader::Colour colour,
                                    ClipReader::Rotation rotation) {
     auto input = std::make_shared<ByteStream>(path);
@@ -136,7 +45,7 @@ std::unique_ptr<Source> open_video(const fs::path& path, ClipReader::Colour colo
     if (head.empty())
         fail_file(input->name(), "there are no frames in it");
     std::unique_ptr<Source> video = y4m_signature.starts_with(head)
-                                        ? std::make_unique<Y4mVideo>(std::move(input), colour)
+                                        ? open_y4m(std::move(input), colour)
                                         : open_with_ffmpeg(path, std::move(input), colour, rotation);
     video->files = {path == "-" ? "/dev/stdin" : path};
     return video;

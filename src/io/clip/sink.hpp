@@ -20,7 +20,8 @@ public:
     std::vector<std::string> losses;
 };
 
-/// The file must outlive the sink.
+/// The file must outlive either sink.
+std::unique_ptr<Sink> encode_y4m(OutputFile& file, const VideoFormat& format);
 std::unique_ptr<Sink> encode_with_ffmpeg(const std::filesystem::path& path, OutputFile& file,
                                          const VideoFormat& format, const VideoEncoding& encoding);
 

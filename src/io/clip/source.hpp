@@ -67,6 +67,7 @@ std::shared_ptr<char> frame_memory(const ClipReader::Allocator& allocator, std::
 [[noreturn]] void refuse_interlaced(const std::string& name);
 
 std::unique_ptr<Source> open_pages(const std::filesystem::path& path, ClipReader::Colour colour);
+std::unique_ptr<Source> open_y4m(std::shared_ptr<ByteStream> input, ClipReader::Colour colour);
 std::unique_ptr<Source> open_with_ffmpeg(const std::filesystem::path& path, std::shared_ptr<ByteStream> input,
                                          ClipReader::Colour colour, ClipReader::Rotation rotation);
 

@@ -3,8 +3,8 @@
 
 #include "core/samples.hpp"
 #include "io/clip/names.hpp"
+#include "io/clip/planes.hpp"
 #include "io/clip/sink.hpp"
-#include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
 
 #include <fcntl.h>
@@ -25,44 +25,6 @@ void open_output(std::optional<OutputFile>& file, const std::filesystem::path& p
         file.emplace("standard output", Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)));
     widen_pipe(file->descriptor());
 }
-
-class Y4mSink : public Sink {
-public:
-    Y4mSink(OutputFile& file, VideoFormat format) : file_(file), format_(std::move(format)) {}
-
-    void accompany(const Soundtrack& soundtrack) override {
-        for (const std::string& stream : soundtrack.streams)
-            losses.push_back(stream + " is left out, as YUV4MPEG holds only pictures");
-    }
-
-    bool holds_times() const override { return false; }
-
-    YuvFormat start(Size size) override {
-        constexpr std::array depths{8, 9, 10, 12, 14, 16};
-        if (is_hdr(format_))
-            losses.emplace_back("the HDR colour tags are left out, as YUV4MPEG has no place for them");
-        // YUV4MPEG cannot name its matrix, and readers then assume BT.601.
-        const YuvFormat yuv{.matrix = YuvFormat::Matrix::bt601,
-                            .full_range = format_.full_range,
-                            .bits = *std::ranges::lower_bound(depths, format_.bits),
-                            .subsampling = subsampling_of(format_)};
-        header_ = encode_y4m_header({size, yuv}, format_);
-        return yuv;
-    }
-
-    void write(std::string_view planes, double) override {
-        file_.write(std::exchange(header_, {}) + "FRAME\n");
-        file_.write(planes);
-    }
-
-    void finish() override {}
-
-private:
-    OutputFile& file_;
-    VideoFormat format_;
-    /// Until it is written.
-    std::string header_;
-};
 
 } // namespace
 
@@ -142,8 +104,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& f
     state_->frame_rate = format.frame_rate;
     open_output(state_->file, path);
     OutputFile& file = state_->file.value();
-    state_->sink =
-        is_y4m ? std::make_unique<Y4mSink>(file, format) : encode_with_ffmpeg(path, file, format, encoding);
+    state_->sink = is_y4m ? encode_y4m(file, format) : encode_with_ffmpeg(path, file, format, encoding);
 }
 
 VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
