@@ -70,6 +70,13 @@ void Follower::push(const Layer& reference, const Layer& frame) {
         match(reference, frame, at_rest);
     }
     finish(reference, frame);
+
+    // Not Dispatcher::copy, whose framebuffer can take NVIDIA's driver far longer than all the rest.
+    const gl::TextureRef& picture = frame.picture;
+    last_frame_ = {};
+    last_frame_ = pool_.texture(picture);
+    glCopyImageSubData(picture.id, GL_TEXTURE_2D, 0, 0, 0, 0, last_frame_.id, GL_TEXTURE_2D, 0, 0, 0, 0,
+                       picture.size.width, picture.size.height, 1);
 }
 
 TextureLease Follower::guess(const imaging::Input& reference, const imaging::Input& frame) {
@@ -123,9 +130,6 @@ void Follower::finish(const Layer& reference, const Layer& frame) {
     }
     if (masks)
         masks->blank(gpu, {flow_, {}, confidence_});
-    last_frame_ = {};
-    last_frame_ = pool_.texture(frame.picture);
-    gpu.copy(frame.picture, last_frame_);
 }
 
 } // namespace parallax::measure
