@@ -170,6 +170,8 @@ struct InterpolationOutputs {
     /// For an encoder: the picture is then one row of samples, which holds the planes of Y, U and V in turn.
     /// Its matrix, range, bits and subsampling count. Frames of the same format come back unchanged.
     std::optional<YuvFormat> yuv;
+    /// Alpha moves with the colours, and the picture has it if either frame does.
+    bool alpha = false;
 };
 
 struct InterpolationPair {

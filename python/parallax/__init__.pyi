@@ -68,7 +68,10 @@ class _BareStereo(_Stereo, _NoReport, total=False):
     points: _No
     pictures: _No
 
-class _BareInterpolation(_FlowKeywords, _NoReport): ...
+class _InterpolationKeywords(_FlowKeywords, total=False):
+    alpha: bool
+
+class _BareInterpolation(_InterpolationKeywords, _NoReport): ...
 
 class _Estimator:
     @property
@@ -170,14 +173,14 @@ def interpolate(first: _Tensor, second: _Tensor, at: float = 0.5,
 @overload
 def interpolate(first: _Tensor, second: _Tensor, at: float = 0.5, *, timing: _Timing = False,
                 findings: bool = False,
-                **keywords: Unpack[_FlowKeywords]) -> InterpolationResult[_Tensor]: ...
+                **keywords: Unpack[_InterpolationKeywords]) -> InterpolationResult[_Tensor]: ...
 
 class Interpolator(_Estimator, Generic[_Named]):
     @overload
     def __init__(self: Interpolator[_No], **keywords: Unpack[_BareInterpolation]) -> None: ...
     @overload
     def __init__(self: Interpolator[_Yes], *, timing: _Timing = False, findings: bool = False,
-                 **keywords: Unpack[_FlowKeywords]) -> None: ...
+                 **keywords: Unpack[_InterpolationKeywords]) -> None: ...
     @overload
     def __call__(self: Interpolator[_No], first: _Tensor, second: _Tensor, at: float = 0.5) -> _Tensor: ...
     @overload

@@ -40,8 +40,9 @@ class Interpolator(Estimator[_core.FlowOptions]):
     _schema = FLOW
     _result_type = InterpolationResult
 
-    def __init__(self, **keywords: Any) -> None:
+    def __init__(self, *, alpha: bool = False, **keywords: Any) -> None:
         super().__init__({}, **keywords)
+        self._request["alpha"] = _checks.flag("alpha", alpha)
 
     def __call__(self, first: object, second: object, at: float = 0.5) -> Any:
         """The frame at a time from 0 to 1, as `interpolate` gives it."""
@@ -95,8 +96,10 @@ class Interpolator(Estimator[_core.FlowOptions]):
 def interpolate(first: object, second: object, at: float = 0.5, **keywords: Any) -> Any:
     """The frame at time `at`, from 0 (`first`) to 1 (`second`), with the pictures' type, shape and values.
 
-    The pictures are as for `flow`, and both of one type and shape. Alpha comes out opaque. Across a cut, the
-    nearer frame is repeated. With timing or findings, the frame comes in an InterpolationResult.
+    The pictures are as for `flow`, and both of one type and shape. Across a cut, the nearer frame is
+    repeated. With timing or findings, the frame comes in an InterpolationResult.
+
+    alpha: a fourth channel moves with the colours, instead of coming out opaque.
     """
     return Interpolator(**keywords)(first, second, at)
 

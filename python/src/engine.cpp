@@ -55,7 +55,9 @@ public:
         return StereoCameras{calibration.rig, (*this)["rectified"], calibration.rectification_derived};
     }
 
-    InterpolationOutputs interpolation() const { return {.planar = (*this)["planar"], .timing = timing()}; }
+    InterpolationOutputs interpolation() const {
+        return {.planar = (*this)["planar"], .timing = timing(), .alpha = (*this)["alpha"]};
+    }
 
 private:
     const nb::dict& values_;

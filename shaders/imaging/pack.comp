@@ -14,6 +14,8 @@ uniform ivec2 size;
 uniform bool planar, blue_first;
 // What the texture's 0 and 1 become.
 uniform float black, white;
+// The same for an alpha of 1, or 0 if it is scaled as the colours are.
+uniform float opaque;
 uniform uint first_sample;
 uniform int vector_count;
 layout(std430) writeonly buffer Packed {
@@ -65,6 +67,8 @@ float sample_at(uint index) {
     uint channel = planar ? index / area : index % CHANNELS;
     vec4 texel = texelFetch(source, ivec2(pixel % width, pixel / width), 0);
     float value = (blue_first ? texel.bgra : texel)[channel];
+    if (channel == 3u && opaque != 0.0)
+        return value * opaque;
     return black == 0.0 && white == 1.0 ? value : black + value * (white - black);
 }
 #endif

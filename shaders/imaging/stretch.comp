@@ -8,6 +8,8 @@ uniform writeonly image2D stretched;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (inside(pixel, size))
-        imageStore(stretched, pixel, vec4((texelFetch(picture, pixel, 0).rgb - black) * gain, 1.0));
+    if (!inside(pixel, size))
+        return;
+    vec4 texel = texelFetch(picture, pixel, 0);
+    imageStore(stretched, pixel, vec4((texel.rgb - black) * gain, texel.a));
 }

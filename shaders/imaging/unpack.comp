@@ -1,6 +1,9 @@
-// Turns a frame's bytes, in any layout, into a texture. Each channel has a start and two strides of its own,
-// so that one path serves interleaved, planar, reversed and subsampled channels. variant: SAMPLE_FORMAT=0
-// CHANNELS=3 YUV=0 variant: SAMPLE_FORMAT=1 CHANNELS=3 YUV=1 variant: SAMPLE_FORMAT=2 CHANNELS=2 YUV=0
+// Turns a frame's bytes, in any layout, into a texture. Each channel has a start and two strides of its own, so
+// that one path serves interleaved, planar, reversed and subsampled channels.
+// variant: SAMPLE_FORMAT=0 CHANNELS=3 YUV=0
+// variant: SAMPLE_FORMAT=1 CHANNELS=3 YUV=1
+// variant: SAMPLE_FORMAT=2 CHANNELS=2 YUV=0
+// variant: SAMPLE_FORMAT=3 CHANNELS=4 YUV=0
 // variant: SAMPLE_FORMAT=4 CHANNELS=1 YUV=0
 #include "imaging/sample_format.glsl"
 
@@ -20,6 +23,9 @@ layout(std430) readonly buffer Channel2 {
     uint words2[];
 };
 #endif
+#if CHANNELS > 3
+layout(std430) readonly buffer Channel3 { uint words3[]; };
+#endif
 // By channel, in bytes. The starts are those of the band's first row.
 uniform ivec4 starts, row_strides, steps;
 uniform int first_row;
@@ -36,6 +42,10 @@ uniform float red_weight, blue_weight;
 #endif
 
 uint load_word(int channel, int index) {
+#if CHANNELS > 3
+    if (channel == 3)
+        return words3[index];
+#endif
 #if CHANNELS > 2
     if (channel == 2)
         return words2[index];
@@ -81,14 +91,18 @@ vec3 load_colour(ivec2 position) {
 #else
 vec3 load_colour(ivec2 position) {
     vec3 colour = vec3(0.0);
-    for (int channel = 0; channel < CHANNELS; ++channel)
+    for (int channel = 0; channel < min(CHANNELS, 3); ++channel)
         colour[channel] = load_sample(channel, position);
     return SAMPLE_FORMAT <= U16 ? colour / largest_integer : colour;
 }
 #endif
 
+float load_alpha(ivec2 position) {
+    return CHANNELS < 4 ? 1.0 : load_sample(3, position) / (SAMPLE_FORMAT <= U16 ? largest_integer : 1.0);
+}
+
 void main() {
     ivec2 position = ivec2(gl_GlobalInvocationID.xy);
     if (inside(position, band_size))
-        imageStore(picture, position + ivec2(0, first_row), vec4(load_colour(position), 1.0));
+        imageStore(picture, position + ivec2(0, first_row), vec4(load_colour(position), load_alpha(position)));
 }

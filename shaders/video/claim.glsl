@@ -6,7 +6,7 @@ const int claim_reach = 2047;
 
 uint make_claim(float cost, ivec2 to_claimant) {
     uvec2 offset = uvec2(to_claimant) & 0xfffu;
-    return uint(min(16.0 * sqrt(cost), 254.0)) << 24 | offset.y << 12 | offset.x;
+    return uint(clamp(96.0 + 12.0 * cost, 0.0, 254.0)) << 24 | offset.y << 12 | offset.x;
 }
 
 ivec2 to_claimant(uint claim) {

@@ -39,7 +39,7 @@ public:
             interpolator->restart();
         }
         for (const RangedFrame& next : std::span(continues ? missing : frames.begin(), frames.end())) {
-            interpolator->push(next.frame->stretched(next.range, true).input(), 1);
+            interpolator->push(next.frame->stretched(next.range, true).input(), 1, true);
             held_.push_back(next.key());
             if (held_.size() > interpolator->count())
                 held_.pop_front();
@@ -66,7 +66,7 @@ struct InterpolationTask {
 };
 
 Chroma chroma_for(const InterpolationOutputs& outputs) {
-    return outputs.yuv ? Chroma::unclipped : Chroma::wanted;
+    return outputs.yuv ? Chroma::unclipped : outputs.alpha ? Chroma::with_alpha : Chroma::wanted;
 }
 
 /// A neighbour is taken in the range of the frame beside it, so it must be of the same kind.
@@ -77,8 +77,8 @@ bool can_bend(const std::shared_ptr<Frame>& neighbour, const Frame& beside) {
 }
 
 imaging::Packing planes_of(const InterpolationOutputs& outputs, YuvFormat yuv) {
-    if (outputs.format || outputs.planar)
-        refuse("a picture in YUV takes neither a format nor planar channels");
+    if (outputs.format || outputs.planar || outputs.alpha)
+        refuse("a picture in YUV takes neither a format nor planar channels, nor alpha");
     yuv.bits = yuv.bits == 0 ? 8 : yuv.bits;
     require_range("the bits of a YUV sample", yuv.bits, 8, 16);
     imaging::require_usual(yuv);
@@ -90,12 +90,20 @@ imaging::Packing packing_of(const InterpolationTask& task) {
         return planes_of(task.outputs, *task.outputs.yuv);
     const Frame& first = *task.frames.first;
     const Frame& second = *task.frames.second;
-    const PixelLayout layout = first.layout == second.layout ? first.layout : PixelLayout::rgb;
+    const bool alpha = task.outputs.alpha &&
+                       std::max(imaging::channels_of(first.layout), imaging::channels_of(second.layout)) == 4;
+    const PixelLayout layout = first.layout == second.layout ? first.layout
+                               : alpha                       ? PixelLayout::rgba
+                                                             : PixelLayout::rgb;
     const auto [narrower, wider] = std::minmax(first.format, second.format);
     const bool neither_holds_both = narrower == SampleFormat::u16 && wider == SampleFormat::f16;
     const SampleFormat format = task.outputs.format.value_or(neither_holds_both ? SampleFormat::f32 : wider);
     require_range("the picture's format", static_cast<int>(format), 0, static_cast<int>(SampleFormat::f64));
-    return {imaging::channels_of(layout), format, task.outputs.planar, imaging::is_blue_first(layout)};
+    return {.channels = imaging::channels_of(layout),
+            .format = format,
+            .planar = task.outputs.planar,
+            .blue_first = imaging::is_blue_first(layout),
+            .true_alpha = alpha};
 }
 
 Job render_between(std::shared_ptr<InterpolationLane> lane, InterpolationTask task,

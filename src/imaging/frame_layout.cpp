@@ -122,12 +122,12 @@ FrameLayout layout_of(const FrameView& view, Chroma chroma) {
     const std::ptrdiff_t step = view.strides.pixel.value_or(stored * sample);
     const std::ptrdiff_t row_stride = view.strides.row.value_or(std::abs(step) * view.size.width);
     FrameLayout layout{view.size, view.format};
-    for (int channel = 0; channel < std::min(stored, 3); ++channel)
+    for (int channel = 0; channel < std::min(stored, chroma == Chroma::with_alpha ? 4 : 3); ++channel)
         layout.channels.push_back({view.size,
                                    address_of(view.data) + channel * view.strides.channel.value_or(sample),
                                    row_stride, step});
     if (is_blue_first(view.layout))
-        std::ranges::reverse(layout.channels);
+        std::swap(layout.channels[0], layout.channels[2]);
     if (!is_yuv(view.layout))
         return layout;
 

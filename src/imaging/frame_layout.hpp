@@ -33,7 +33,7 @@ struct Channel {
 struct FrameLayout {
     Size size;
     SampleFormat format = SampleFormat::u8;
-    /// Grey; u and v; R, G and B; or Y, with U and V if they are wanted.
+    /// Grey; u and v; R, G and B, with alpha if it is wanted; or Y, with U and V if they are wanted.
     std::vector<Channel> channels;
     /// With `bits` filled in.
     std::optional<YuvFormat> yuv;
@@ -77,7 +77,8 @@ enum class Chroma {
     not_needed,
     /// YUV keeps what lies beyond RGB's black and white, and is not rounded, so that it can be had back
     /// exactly.
-    unclipped
+    unclipped,
+    with_alpha
 };
 
 /// Refuses a matrix or a subsampling that is not known.

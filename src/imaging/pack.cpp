@@ -4,6 +4,7 @@
 #include "core/fail.hpp"
 #include "core/yuv.hpp"
 #include "gpu/host_texture.hpp"
+#include "imaging/frame_layout.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -61,6 +62,7 @@ void pack(gpu::Dispatcher& gpu, const gl::TextureRef& source, const Packing& pac
                          {"top_level", static_cast<float>((1 << yuv.bits) - 1)},
                          {"red_weight", levels.red},
                          {"blue_weight", levels.blue},
+                         {"opaque", packing.true_alpha ? nominal_range(packing.format).white : 0.0F},
                          {"first_sample", static_cast<unsigned>(first / bytes_of(packing.format))},
                          {"vector_count", vectors}},
             .extent = vectors,

@@ -16,6 +16,8 @@ struct Packing {
     ValueRange range;
     /// The planes of Y, U and V in turn, as one channel.
     std::optional<YuvFormat> yuv;
+    /// Alpha then fills its format's range, whatever that of the colours.
+    bool true_alpha = false;
 
     /// Of the array that a picture of this size becomes.
     Size array_size(Size picture) const;

@@ -17,7 +17,7 @@ constexpr int band_multiple = 4;
 
 /// What a shader needs of each channel for some rows.
 struct Band {
-    std::array<gl::BufferRef, 3> blocks;
+    std::array<gl::BufferRef, 4> blocks;
     glm::ivec4 starts{0}, row_strides{0}, steps{0};
 };
 
@@ -69,7 +69,7 @@ Picture unpack(gpu::Dispatcher& gpu, const gl::BufferRef& buffer, const FrameLay
                           : layout.format == SampleFormat::u8 ? GL_RGBA16F
                                                               : GL_RGBA32F;
     Picture picture = layout.unclipped ? Picture{gpu.texture(floats, layout.size), channels, layout.format}
-                                       : make_picture(gpu, layout.size, channels, layout.format);
+                                       : make_picture(gpu, layout.size, std::min(channels, 3), layout.format);
     const YuvFormat yuv = layout.yuv.value_or(YuvFormat{.bits = 8});
     const YuvLevels levels(yuv.matrix, yuv.full_range, yuv.bits);
     const auto padding = static_cast<float>(1 << layout.padding_bits);
@@ -81,10 +81,11 @@ Picture unpack(gpu::Dispatcher& gpu, const gl::BufferRef& buffer, const FrameLay
             .label = "unpack",
             .shader = "imaging/unpack.comp",
             .defines = {{"SAMPLE_FORMAT", static_cast<int>(layout.format)},
-                        {"CHANNELS", picture.channels},
+                        {"CHANNELS", channels},
                         {"YUV", layout.yuv.has_value()}},
             .resources = {reads("Channel0", band.blocks[0]), reads("Channel1", band.blocks[1]),
-                          reads("Channel2", band.blocks[2]), writes("picture", picture.texture)},
+                          reads("Channel2", band.blocks[2]), reads("Channel3", band.blocks[3]),
+                          writes("picture", picture.texture)},
             .uniforms = {{"starts", band.starts},
                          {"row_strides", band.row_strides},
                          {"steps", band.steps},

@@ -7,7 +7,7 @@
 
 namespace parallax::imaging {
 
-/// A texture of grey, vectors or RGB.
+/// A texture of grey, vectors or RGB. Alpha is not counted as a channel, and is 1 unless it was wanted.
 struct Picture {
     gpu::TextureLease texture;
     int channels = 1;

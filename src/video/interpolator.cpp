@@ -7,14 +7,24 @@
 namespace parallax::video {
 namespace {
 
-gpu::TextureLease keep_frame(gpu::Dispatcher& gpu, const imaging::Input& frame, float white) {
-    const bool may_pass_white =
-        white != 1 || gl::level_parameter(frame.id, frame.level, GL_TEXTURE_RED_TYPE) == GL_FLOAT;
-    gpu::TextureLease kept = gpu.texture(may_pass_white ? GL_RGBA32F : GL_RGBA16, frame.size);
+/// The smallest that holds its values, also those beyond white.
+GLenum format_to_keep(const imaging::Input& frame, float white) {
+    if (white != 1)
+        return GL_RGBA32F;
+    if (gl::level_parameter(frame.id, frame.level, GL_TEXTURE_RED_TYPE) != GL_FLOAT)
+        return GL_RGBA16;
+    return frame.format == GL_RGBA16F ? GL_RGBA16F : GL_RGBA32F;
+}
+
+gpu::TextureLease keep_frame(gpu::Dispatcher& gpu, const imaging::Input& frame, float white, bool alpha) {
+    gpu::TextureLease kept = gpu.texture(format_to_keep(frame, white), frame.size);
     gpu.dispatch({.label = "keep frame",
                   .shader = "video/keep_frame.comp",
                   .resources = {gpu::reads("frame", frame), gpu::writes("kept", kept)},
-                  .uniforms = {{"encoding", frame.encoding}, {"white", white}, {"size", frame.size}},
+                  .uniforms = {{"encoding", frame.encoding},
+                               {"white", white},
+                               {"has_alpha", alpha},
+                               {"size", frame.size}},
                   .extent = frame.size});
     return kept;
 }
@@ -24,16 +34,17 @@ gpu::TextureLease keep_frame(gpu::Dispatcher& gpu, const imaging::Input& frame, 
 Interpolator::Interpolator(Device& device, const FlowOptions& options)
     : device_(device), options_(options), flow_(std::in_place, device, options) {}
 
-void Interpolator::push(const imaging::Input& frame, float white) try {
+void Interpolator::push(const imaging::Input& frame, float white, bool alpha) try {
     if (!frames_.empty())
         imaging::require_same_size(frames_.back().input(), frame);
+    analysed_.reset();
     if (std::exchange(size_, frame.size) != frame.size)
         pool_.release();
 
     HeldFrame held{.white = white};
     {
         gpu::Dispatcher gpu = start_run("frame total");
-        held.picture = keep_frame(gpu, frame, white);
+        held.picture = keep_frame(gpu, frame, white, alpha);
     }
     if (!frames_.empty())
         held.arrival = find_motion(frames_.back(), held);
@@ -67,6 +78,7 @@ Step Interpolator::find_motion(const HeldFrame& from, const HeldFrame& to) {
 
 void Interpolator::restart() {
     frames_.clear();
+    analysed_.reset();
     flow_is_primed_ = false;
 }
 
@@ -74,12 +86,17 @@ void Interpolator::render(std::size_t frame, float share, Neighbours neighbours,
                           const gl::TextureRef& target) try {
     const HeldFrame& first = frames_.at(frame);
     const HeldFrame& second = frames_.at(frame + 1);
-    const Interval interval{first.picture, second.picture, second.arrival,
+    const Interval interval{{first.picture, second.picture},
+                            second.arrival,
                             neighbours.before ? &first.arrival : nullptr,
                             neighbours.after ? &frames_.at(frame + 2).arrival : nullptr};
     gpu::Dispatcher gpu = start_run("interpolation total");
     const gpu::Output output(gpu, target);
-    synthesise(gpu, interval, share, output, std::max(first.white, second.white));
+    if (!analysed_ || analysed_->frame != frame || analysed_->neighbours != neighbours) {
+        analysed_.reset();
+        analysed_ = {frame, neighbours, analyse_motion(gpu, interval)};
+    }
+    synthesise(gpu, interval, analysed_->motion, share, output, std::max(first.white, second.white));
     output.deliver(gpu);
 } catch (const gl::OutOfMemory& error) {
     give_up(error);
@@ -87,6 +104,7 @@ void Interpolator::render(std::size_t frame, float share, Neighbours neighbours,
 
 void Interpolator::give_up(const gl::OutOfMemory& error) {
     flow_.reset();
+    analysed_.reset();
     flow_is_primed_ = false;
     pool_.release();
     throw error.advising(flow::memory_advice);

@@ -20,6 +20,7 @@ public:
     struct Neighbours {
         bool before = false;
         bool after = false;
+        friend bool operator==(const Neighbours&, const Neighbours&) = default;
     };
 
     Interpolator(Device& device, const FlowOptions& options);
@@ -29,8 +30,8 @@ public:
     /// Frames are counted from the oldest one held.
     std::size_t count() const { return frames_.size(); }
 
-    /// Drops the oldest frame if there are too many.
-    void push(const imaging::Input& frame, float white);
+    /// Drops the oldest frame if there are too many. Without `alpha`, it is taken to be opaque.
+    void push(const imaging::Input& frame, float white, bool alpha = false);
     void restart();
     /// At `share` of the way from this frame to the next.
     void render(std::size_t frame, float share, Neighbours neighbours, const gl::TextureRef& target);
@@ -52,6 +53,13 @@ private:
         imaging::Input input() const { return {picture, imaging::Input::colour}; }
     };
 
+    /// The interval last rendered, which further frames within it share.
+    struct Analysed {
+        std::size_t frame = 0;
+        Neighbours neighbours;
+        Motion motion;
+    };
+
     gpu::Dispatcher start_run(const char* name) { return {*gpu::Context::of(device_), pool_, {name}}; }
     Step find_motion(const HeldFrame& from, const HeldFrame& to);
 
@@ -65,6 +73,7 @@ private:
     /// What the pool was filled for.
     Size size_;
     std::deque<HeldFrame> frames_;
+    std::optional<Analysed> analysed_;
 };
 
 } // namespace parallax::video

@@ -1,30 +1,28 @@
-// Making a picture between two frames whose motion is known.
+// Making a picture between two frames whose motion is known. `time` runs from 0 to 1.
 #pragma once
 
-#include "gpu/dispatcher.hpp"
+#include "video/motion.hpp"
 
 namespace parallax::video {
 
-/// From one frame of a clip to the next.
-struct Step {
-    gpu::TextureLease forward;
-    gpu::TextureLease backward;
-    /// As `detect_cut` gives it.
-    gpu::TextureLease verdict;
+/// The stages below, in order. `white` is the target's.
+void synthesise(gpu::Dispatcher& gpu, const Interval& interval, const Motion& motion, float time,
+                const gl::TextureRef& target, float white);
+
+/// For each pixel of the new frame, the path that each of the two frames gives it: motion and lag.
+gpu::TextureLease trace_paths(gpu::Dispatcher& gpu, const Motion& motion, float time);
+
+struct Blend {
+    gpu::TextureLease colours;
+    /// In grey levels: how much the colours that were averaged differ.
+    gpu::TextureLease doubts;
 };
 
-struct Interval {
-    /// RGBA, with white at 1.
-    gl::TextureRef first;
-    gl::TextureRef second;
-    const Step& step;
-    /// Null at the ends of a clip.
-    const Step* before;
-    const Step* after;
-};
+Blend blend_paths(gpu::Dispatcher& gpu, const Frames& frames, const Motion& motion,
+                  const gl::TextureRef& paths, float time);
 
-/// `time` runs from 0 to 1, and `white` is the target's.
-void synthesise(gpu::Dispatcher& gpu, const Interval& interval, float time, const gl::TextureRef& target,
-                float white);
+/// Blurs what is in doubt, and puts the overlay on top. Across a cut it repeats the nearer frame.
+void finish_frame(gpu::Dispatcher& gpu, const Interval& interval, const Motion& motion, const Blend& blend,
+                  float time, const gl::TextureRef& target, float white);
 
 } // namespace parallax::video

@@ -40,6 +40,23 @@ TEST_CASE("the engine's in-between frame is the interpolator's") {
     CHECK_THROWS_WITH(between(first, second, 1.5), mentions("time"));
 }
 
+TEST_CASE("on request alpha moves with the colours, and keeps its own range") {
+    const auto matted = [](int shift) {
+        Image picture = scene(shift, 0, 4, SampleType::u16, 4095);
+        for (int y = 0; y < picture.height(); ++y)
+            for (int x = 0; x < picture.width(); ++x)
+                (&picture.at<std::uint16_t>(x, y))[3] = 16 * picture.at<std::uint16_t>(x, y);
+        return picture;
+    };
+    const Image picture = between(matted(0), matted(4), 0.5, {.alpha = true}).picture.image();
+    const Image truth = matted(2);
+    double error = 0;
+    for (int x = 10; x < 30; ++x)
+        error += std::abs((&picture.at<std::uint16_t>(x, 20))[3] - (&truth.at<std::uint16_t>(x, 20))[3]);
+    CHECK(error / 20 < 0.02 * 65535);
+    CHECK(between(scene(0, 0, 3), matted(4), 0.5, {.alpha = true}).picture.channels == 4);
+}
+
 TEST_CASE("an in-between frame keeps the frames' layout, format and range") {
     const Image first = scene(0, 0, 4, SampleType::u16, 4095);
     const Image second = scene(4, 0, 4, SampleType::u16, 4095);

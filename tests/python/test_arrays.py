@@ -135,3 +135,9 @@ def test_results_outlive_later_calls_and_their_engine(plain):
     assert same(parallax.flow(A, B, **FAST), expected[0])
     held[0][:] = 7
     assert all(same(flow, expected[index % 2]) for index, flow in enumerate(held) if index)
+
+
+def test_alpha_is_interpolated_on_request():
+    picture = np.full((9, 11, 4), 70, np.uint8)
+    assert (parallax.interpolate(picture, picture, preset="fast")[..., 3] == 255).all()
+    assert (parallax.interpolate(picture, picture, preset="fast", alpha=True) == picture).all()

@@ -68,6 +68,62 @@ TEST_CASE("with frames on either side, motion follows a curve") {
     CHECK_THROWS_WITH(rendered(interpolator, 0.5), mentions("from 1 to 4"));
 }
 
+TEST_CASE("between two identical frames nothing moves, whatever comes before and after") {
+    FrameInterpolator interpolator(device());
+    for (const double shift : {0, 8, 8, 8})
+        interpolator.push(device().upload(panned(shift)));
+    CHECK(mean_error(rendered(interpolator, 1.5), panned(8)) < 1e-3);
+}
+
+TEST_CASE("still text and black bars stay as they are over a pan") {
+    const auto is_ink = [](int x, int y) { return y >= 26 && y < 38 && (x * x / 16 % 11 < 4 || y == 31); };
+    const auto scene = [&](double shift) {
+        const Image behind = panned(shift);
+        return painted(frame_size, [&](int x, int y) {
+            return y < 10 || y >= 55                  ? 0
+                   : x > 20 && x < 76 && is_ink(x, y) ? 1
+                                                      : 0.1 + 0.7 * behind.at<float>(x, y);
+        });
+    };
+    const Image result = FrameInterpolator(device()).run(scene(0), scene(12), 0.5);
+    const Image truth = scene(6);
+    int letters = 0, wrong = 0;
+    float brightest_in_bars = 0;
+    for (std::size_t i = 0; i < frame_size.area(); ++i) {
+        const float expected = truth.samples<float>()[i], found = result.samples<float>()[i];
+        letters += expected == 1 ? 1 : 0;
+        wrong += expected == 1 && found < 0.85F ? 1 : 0;
+        brightest_in_bars = std::max(brightest_in_bars, expected == 0 ? std::abs(found) : 0);
+    }
+    CHECK(wrong < letters / 50);
+    CHECK(brightest_in_bars == 0);
+}
+
+TEST_CASE("a ball that moves further than its own size is seen on its way, and only there") {
+    const auto scene = [ground = Waves(5)](int centre) {
+        return painted(frame_size, [&](int x, int y) {
+            return std::hypot(x - centre, y - 32) < 6 ? 1 : 0.6 * ground(x, y);
+        });
+    };
+    const Image result = FrameInterpolator(device()).run(scene(24), scene(72), 0.25);
+    for (const int ball : {24, 36, 72}) {
+        const double shown = mean_error(scene(ball), scene(-9), ball - 6, ball + 6);
+        CHECK(mean_error(result, scene(36), ball - 6, ball + 6) < 0.2 * shown);
+    }
+}
+
+TEST_CASE("a lamp far above white keeps its value, and gets no ring below black") {
+    const auto scene = [](double shift) {
+        const Image behind = panned(shift);
+        return painted(frame_size, [&](int x, int y) {
+            return std::hypot(x - 40 - shift, y - 32 + shift / 2) < 7 ? 5000 : behind.at<float>(x, y);
+        });
+    };
+    const Image result = FrameInterpolator(device()).run(scene(0), scene(6), 0.4);
+    CHECK(result.at<float>(42, 31) == Approx(5000).epsilon(0.01));
+    CHECK(std::ranges::min(result.samples<float>()) >= 0);
+}
+
 TEST_CASE("a cut is neither blended nor taken for acceleration") {
     FrameInterpolator interpolator(device());
     const Image alone = interpolator.run(panned(0), panned(4), 0.5);

@@ -42,7 +42,8 @@ struct InterpolationJob : Job {
         : Job(arguments, {arguments.file("A"), arguments.file("B")}, {{arguments.file("--output")}}),
           options(chosen_options<FlowOptions>(arguments)),
           time(arguments.value<double>("--at", Domain::reals(0, 1)).value_or(0.5)),
-          writes_video(io::is_video_name(outputs[0].path)) {
+          writes_video(io::is_video_name(outputs[0].path)),
+          holds(writes_video ? io::PictureFormat{.integers = true} : io::picture_format(outputs[0].path)) {
         if (sources.size() == 2) {
             if (names_a_clip(*this))
                 refuse("two pictures give one picture; a clip is given alone, as a video, a folder or a "
@@ -61,6 +62,8 @@ struct InterpolationJob : Job {
             arguments.forbid({"--from-fps"}, "a video, --to-fps or --speed");
         ClipPlan& plan = clip.emplace(arguments, *this);
         plan.needs = ClipPlan::Needs::four_frames;
+        if (holds.alpha)
+            plan.colour = io::ClipReader::Colour::with_alpha;
         plan.retiming = {.factor = arguments.value<int>("--factor", Domain::integers(2, 64)).value_or(2),
                          .replace_repeats = arguments.has("--replace-repeats")};
         plan.clip_rate = chosen_rate(arguments, "--from-fps");
@@ -94,16 +97,19 @@ struct InterpolationJob : Job {
         return plan;
     }
 
-    /// Picture files hold no floats, and a video has no depth but its full range.
+    /// The frames' own samples, as far as the output holds them. A video has no depth but its full range.
     InterpolationOutputs wanted(const FrameView& first, const FrameView& second) const {
         const bool floats = std::max(first.format, second.format) > SampleFormat::u16;
-        return {.format = floats ? std::optional(SampleFormat::u16) : std::nullopt,
-                .full_range = writes_video};
+        InterpolationOutputs result{.full_range = writes_video, .alpha = holds.alpha};
+        if (floats ? !holds.floats : !holds.integers)
+            result.format = floats ? SampleFormat::u16 : SampleFormat::f32;
+        return result;
     }
 
     FlowOptions options;
     double time;
     bool writes_video;
+    io::PictureFormat holds;
     std::optional<ClipPlan> clip;
     /// The output's, if not the input's.
     std::optional<io::Ratio> frame_rate;
@@ -113,7 +119,7 @@ struct InterpolationJob : Job {
 
 void interpolate_pair(const InterpolationJob& job) {
     std::vector<Picture> frames;
-    const Engine engine = job.start([&] { frames = read_pictures(job.sources); });
+    const Engine engine = job.start([&] { frames = read_pictures(job.sources, {}, job.holds.alpha); });
     InterpolationOutputs wanted = job.wanted(frames[0].view, frames[1].view);
     job.run([&](TimingDetail timing) {
         wanted.timing = timing;
@@ -200,7 +206,8 @@ Command interpolate_command() {
           "The first frame; or a clip: a video, a folder, a pattern such as %04d.png, or - for YUV4MPEG",
           true},
          {"B", "", "The second frame, of the same size"},
-         {"--output", "FILE", ".png or .ppm; for a clip a video, a pattern, or - for YUV4MPEG", true, "-o"},
+         {"--output", "FILE",
+          ".png, .tif, .exr, .ppm or .pfm; for a clip a video, a pattern, or - for YUV4MPEG", true, "-o"},
          {"--at", "T", "The time between A (0) and B (1) [0.5]"}}};
     const FlagGroup clips = clip_flags(
         {{"--to-fps", "RATE", "A new frame rate at the same duration, with sound: 60, or 60000/1001"},
