@@ -105,9 +105,15 @@ struct Smoothness {
 
 /// Every difference above one is a jump.
 struct SemiGlobalMatching {
+    /// With `automatic`, a coarse match shortlists 32 disparities for each tile of 16x16 pixels, and only
+    /// those are searched. That takes 4 paths, no aggregation and over 32 disparities; otherwise the search
+    /// is full.
+    enum class Search { full, automatic };
+
     Smoothness smoothness;
     /// 4 or 8.
     int paths = 4;
+    Search search = Search::full;
     friend bool operator==(const SemiGlobalMatching&, const SemiGlobalMatching&) = default;
 };
 
@@ -134,7 +140,7 @@ struct VolumeMatcher {
     Cost cost = CensusColourCost();
     Aggregation aggregation;
     Optimiser optimiser;
-    /// 1, or 2 to pool the costs of 2x2 pixels into one point. Every disparity is still tried. Aggregation
+    /// 1, or 2 to pool the costs of 2x2 pixels into one point. Disparities keep their spacing. Aggregation
     /// then counts its window in points, and the map is enlarged along the image's edges after the fill.
     int stride = 1;
     /// With a stride of 2, pool only the two pixels on each point's diagonal.
@@ -156,7 +162,7 @@ struct BlockMatcher {
     friend bool operator==(const BlockMatcher&, const BlockMatcher&) = default;
 };
 
-/// The cheapest disparity wins.
+/// The cheapest disparity wins. After an optimiser, its fraction comes from the images themselves.
 struct Selection {
     /// A pixel is unknown if a disparity more than 1 away costs within this share of the winner. 0 (off)
     /// to 1.
@@ -172,7 +178,7 @@ struct ConsistencyCheck {
     friend bool operator==(const ConsistencyCheck&, const ConsistencyCheck&) = default;
 };
 
-/// Makes small islands unknown.
+/// Makes small islands unknown. After an optimiser, only the pixels at which the two images agree count.
 struct SpeckleRemoval {
     /// The largest island to remove, 1 to 1000000 pixels; at most a sixteenth of the image counts.
     int area = 80;

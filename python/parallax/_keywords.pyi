@@ -56,6 +56,7 @@ class StereoKeywords(CommonKeywords, total=False):
     step_penalty: float | None
     edge_contrast: float | None
     paths: Literal[4, 8] | None
+    search: Literal["full", "auto"] | None
     levels: int | None
     iterations: int | None
     messages: Literal["16-bit", "float"] | None

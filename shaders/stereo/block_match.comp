@@ -1,14 +1,17 @@
 // Block matching without a volume. A workgroup has 128 columns of 15 rows, and takes 8 disparities a round:
 // first each invocation slides the window's height down one column, for 4 disparities in the bytes of a word;
 // then each slides its width along 8 pixels of a row, whose rankings stay in its registers.
-// WIDE_SUMS is for windows whose sums can pass 16 bits.
-// variant: WINDOW=11 WIDE_SUMS=0 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
-// variant: WINDOW=51 WIDE_SUMS=1 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
+// WIDE_SUMS is for windows whose sums are too large for pairs.glsl, and SHORT_COLUMNS for those whose
+// columns sum to less than 1023.
+// variant: WINDOW=9 WIDE_SUMS=0 SHORT_COLUMNS=1 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
+// variant: WINDOW=51 WIDE_SUMS=1 SHORT_COLUMNS=0 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
 #include "gpu/unroll.glsl"
 uniform int minimum;
 uniform int count;
 #include "gpu/slice.glsl"
 #include "stereo/winner.glsl"
+
+#include "stereo/group_ranking.glsl"
 
 layout(local_size_x = 256) in;
 
@@ -23,35 +26,9 @@ const int runs = (columns - WINDOW + 1) / run;
 const int tall = rows + WINDOW - 1;
 
 // Disparities 0 and 2, 1 and 3, 4 and 6, 5 and 7 as pairs of 16 bits. The odd row length spreads the banks.
-shared uvec4 column_sums[rows][columns + 1];
+shared uvec2 column_sums[rows][columns + 1][2];
 
-// Of four bytes below 127 each, given 127 - a and b. The high bits of the result are to be ignored.
-uint absolute_differences(uint inverted_a, uint b) {
-    uint raised = inverted_a + b;
-    uint b_is_larger = (raised >> 7) & 0x01010101u;
-    return (raised ^ (b_is_larger * 0x7fu) ^ 0x7f7f7f7fu) + b_is_larger;
-}
-
-uint lefts[tall];
-
-void sum_column(int column, int word, ivec2 right_start) {
-    uvec2 differences[tall];
-    uvec2 sum = uvec2(0u);
-    for (int y = 0; y < tall; ++y) {
-        uint rights = texelFetch(right_responses, right_start + ivec2(0, y), 0).x;
-        uint bytes = absolute_differences(lefts[y], rights);
-        differences[y] = uvec2(bytes, bytes >> 8) & 0x007f007fu;
-        sum += differences[y];
-        if (y >= WINDOW - 1) {
-            int row = max(y - WINDOW + 1, 0);
-            if (word == 0)
-                column_sums[row][column].xy = sum;
-            else
-                column_sums[row][column].zw = sum;
-            sum -= differences[row];
-        }
-    }
-}
+#include "stereo/block_columns.glsl"
 
 struct WindowSums {
     uvec4 pairs;
@@ -59,36 +36,56 @@ struct WindowSums {
     uvec4 highs;
 };
 
-void add(inout WindowSums sums, uvec4 pairs, uint sign) {
+void add(inout WindowSums sums, int row, int column, uint sign) {
+    uvec4 pairs = uvec4(column_sums[row][column][0], column_sums[row][column][1]);
     sums.pairs += sign * pairs;
     sums.highs += sign * (pairs >> 16);
 }
 
 uint window_sum(WindowSums sums, int disparity) {
     int pair = 2 * (disparity / 4) + (disparity & 1);
-#if WIDE_SUMS
-    return (disparity & 2) != 0 ? sums.highs[pair] : sums.pairs[pair] - (sums.highs[pair] << 16);
-#else
-    return (disparity & 2) != 0 ? sums.pairs[pair] >> 16 : sums.pairs[pair] & 0xffffu;
-#endif
+    return (disparity & 2) != 0 ? sums.highs[pair] : sums.pairs[pair] - half_exponent - (sums.highs[pair] << 16);
 }
 
+#if WIDE_SUMS
+Ranking rankings[run];
+
+void rank(int x, WindowSums sums, int first) {
+    for (int d = 0; d < 8; ++d)
+        consider(rankings[x], mix(no_key, (window_sum(sums, d) << index_bits) + uint(first + d), first + d < count));
+}
+
+Ranking ranking_of(int x) {
+    return rankings[x];
+}
+#else
+GroupRanking rankings[run];
+
+void rank(int x, WindowSums sums, int first) {
+    consider(rankings[x], sums.pairs, uint(first));
+}
+
+Ranking ranking_of(int x) {
+    return finish(rankings[x], uint(WINDOW) * largest_column);
+}
+#endif
+
 WindowSums first_window(int row, int first_column) {
-    WindowSums sums = WindowSums(uvec4(0u), uvec4(0u));
+    WindowSums sums = WindowSums(uvec4(half_exponent), uvec4(0u));
     for (int x = 0; x < WINDOW - 1; ++x)
-        add(sums, column_sums[row][first_column + x], 1u);
+        add(sums, row, first_column + x, 1u);
     return sums;
 }
 
 void main() {
     ivec2 corner = work_group().xy * ivec2(runs * run, rows);
     int last_x = textureSize(left_responses, 0).x - 1;
-    int column = int(gl_LocalInvocationIndex % columns);
-    int word = int(gl_LocalInvocationIndex / columns);
+    int column = int(gl_LocalInvocationIndex / 2u);
+    int word = int(gl_LocalInvocationIndex % 2u);
     int left_x = corner.x + column - WINDOW / 2;
     for (int y = 0; y < tall; ++y) {
         uint response = texelFetch(left_responses, ivec2(clamp(left_x, 0, last_x), corner.y + y), 0).x;
-        lefts[y] = (127u - (response & 0xffu)) * 0x01010101u;
+        lefts[y] = spread(response & 0xffu);
     }
 
     int row = int(gl_LocalInvocationIndex % 16u);
@@ -97,46 +94,53 @@ void main() {
 
     // Column 0 has no response, so matching against it measures the texture.
     uint textured = 0u;
-    sum_column(column, word, ivec2(0, corner.y));
+    read_rights(0, corner.y);
+    sum_column(column, word, 0u);
+    read_rights(left_x - minimum - 4 * word, corner.y);
     barrier();
     if (has_run) {
         WindowSums sums = first_window(row, first_column);
         for (int x = 0; x < run; ++x) {
-            add(sums, column_sums[row][first_column + x + WINDOW - 1], 1u);
+            add(sums, row, first_column + x + WINDOW - 1, 1u);
             textured |= window_sum(sums, 0) >= uint(texture_threshold) ? 1u << x : 0u;
-            add(sums, column_sums[row][first_column + x], ~0u);
+            add(sums, row, first_column + x, ~0u);
         }
     }
 
-    Ranking rankings[run];
     for (int x = 0; x < run; ++x)
+#if WIDE_SUMS
         rankings[x] = empty_ranking;
+#else
+        rankings[x] = empty_group_ranking;
+#endif
     for (int first = 0; first < count; first += 8) {
         barrier();
-        sum_column(column, word, ivec2(clamp(left_x - minimum - first - 4 * word, 0, last_x), corner.y));
+        int own_first = first + 4 * word;
+        uint padding = mix(~0u << (8 * clamp(count - own_first, 0, 3)), 0u, count - own_first >= 4);
+        sum_column(column, word, padding);
+        // The next round's reads are under way while this one is ranked.
+        read_rights(left_x - minimum - own_first - 8, corner.y);
         barrier();
         if (!has_run)
             continue;
         WindowSums sums = first_window(row, first_column);
         for (int x = 0; x < run; ++x) {
-            add(sums, column_sums[row][first_column + x + WINDOW - 1], 1u);
-            for (int d = 0; d < 8; ++d) {
-                uint index = mix(0x80000000u, uint(first + d), first + d < count);
-                consider(rankings[x], (window_sum(sums, d) << index_bits) + index);
-            }
-            add(sums, column_sums[row][first_column + x], ~0u);
+            add(sums, row, first_column + x + WINDOW - 1, 1u);
+            rank(x, sums, first);
+            add(sums, row, first_column + x, ~0u);
         }
     }
 
     for (int x = 0; x < run; ++x) {
         ivec2 position = corner + ivec2(first_column + x, row);
+        Ranking ranking = ranking_of(x);
         if (has_run && inside(position, imageSize(disparities)) &&
-            store_disparity(rankings[x], position, (textured >> x & 1u) != 0u)) {
+            store_disparity(ranking, position, (textured >> x & 1u) != 0u)) {
 #if RIGHT_KEYS
             // Only each left pixel's best key is offered to the right image's pixel.
-            ivec2 match = position - ivec2(minimum + int(rankings[x].best & index_mask), 0);
+            ivec2 match = position - ivec2(minimum + int(ranking.best & index_mask), 0);
             if (inside(match, imageSize(right_keys)))
-                imageAtomicMin(right_keys, match, rankings[x].best);
+                imageAtomicMin(right_keys, match, ranking.best);
 #endif
         }
     }

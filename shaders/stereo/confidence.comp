@@ -1,12 +1,15 @@
 // The best disparity's margin over the second best, where the checks kept it, the image has something to
-// match, and the disparities around it agree.
+// match, and the disparities around it agree. With CORRELATIONS, the two images must agree there as well.
+// variant: CORRELATIONS=0
+// variant: CORRELATIONS=1
 #include "stereo/guide.glsl"
 
 layout(local_size_x = 32, local_size_y = 8) in;
 
-// These three have a point for every `stride` pixels.
+// These four have a point for every `stride` pixels.
 uniform sampler2D checked;
 uniform sampler2D margins;
+uniform sampler2D correlations;
 uniform sampler2D guide;
 uniform int stride;
 layout(r32f) uniform writeonly image2D confidence;
@@ -18,6 +21,8 @@ const float half_difference = 2.0;
 const float difference_falloff = taps / (half_difference * half_difference);
 // In levels: with less contrast than this, the confidence falls in proportion.
 const float full_contrast = 4.0;
+// Noise alone seldom correlates this well.
+const float full_correlation = 0.3;
 
 void main() {
     ivec2 position = ivec2(gl_GlobalInvocationID.xy);
@@ -39,5 +44,8 @@ void main() {
         }
     float texture_strength = min(float(contrast) / full_contrast, 1.0);
     float value = texelFetch(margins, point, 0).x * texture_strength * agreement * agreement;
+#if CORRELATIONS
+    value *= smoothstep(-0.1, full_correlation, texelFetch(correlations, point, 0).x);
+#endif
     imageStore(confidence, position, vec4(is_finite(disparity) ? min(value, 1.0) : 0.0));
 }

@@ -1,13 +1,18 @@
 // Labels and measures the islands within each tile. Every pixel points at its root, which alone has an area.
+// With CORRELATIONS, only pixels at which the images agree count towards it.
+// variant: CORRELATIONS=0
+// variant: CORRELATIONS=1
 #include "stereo/islands.glsl"
 
 layout(local_size_x = 32, local_size_y = 16) in;
 
+uniform sampler2D correlations;
+uniform float least_correlation;
 layout(r32ui) uniform writeonly uimage2D labels;
 layout(r32ui) uniform writeonly uimage2D areas;
 
-// For each row, the pixels that are not linked to their left neighbour.
-shared uint run_starts[tile.y];
+// For each row, the pixels that are not linked to their left neighbour, and those that do not count.
+shared uint run_starts[tile.y], uncounted[tile.y];
 shared uint parents[tile.x * tile.y];
 shared uint counts[tile.x * tile.y];
 
@@ -40,11 +45,15 @@ void main() {
     bool starts_run = local.x == 0u || !linked(disparity, left);
 
     if (local.x == 0u)
-        run_starts[local.y] = 0u;
+        run_starts[local.y] = uncounted[local.y] = 0u;
     counts[node] = 0u;
     barrier();
     if (starts_run)
         atomicOr(run_starts[local.y], 1u << local.x);
+#if CORRELATIONS
+    if (texelFetch(correlations, min(position, textureSize(correlations, 0) - 1), 0).x < least_correlation)
+        atomicOr(uncounted[local.y], 1u << local.x);
+#endif
     barrier();
     uint starts = run_starts[local.y];
     parents[node] = node - local.x + uint(findMSB(starts & (~0u >> (31u - local.x))));
@@ -56,7 +65,8 @@ void main() {
     uint root = root_of(node);
     if (starts_run) {
         uint later_starts = starts >> local.x >> 1;
-        atomicAdd(counts[root], later_starts != 0u ? uint(findLSB(later_starts)) + 1u : 32u - local.x);
+        int length = later_starts != 0u ? findLSB(later_starts) + 1 : 32 - int(local.x);
+        atomicAdd(counts[root], uint(bitCount(bitfieldExtract(~uncounted[local.y], int(local.x), length))));
     }
     barrier();
     if (inside(position, imageSize(labels))) {

@@ -12,19 +12,21 @@
 layout(local_size_x = 32, local_size_y = 8) in;
 
 uniform sampler2D guide;
+// The volume has a point for this many of the guide's.
+uniform int spacing;
 layout(std430) restrict writeonly buffer Jumps { uint jumps[]; };
 
 void main() {
     ivec2 position = ivec2(gl_GlobalInvocationID.xy);
     if (!inside(position, size))
         return;
-    ivec3 colour = guide_levels(guide, origin + position);
+    ivec3 colour = guide_levels(guide, origin + spacing * position);
     for (int word = 0; word < PATHS / 4; ++word) {
         uint bytes = 0u;
         for (int i = 0; i < 4; ++i) {
             ivec2 before = position - path_direction(4 * word + i);
             // In sixteenths of a level.
-            int edge = 16 * largest_step(colour, guide_levels(guide, origin + before));
+            int edge = 16 * largest_step(colour, guide_levels(guide, origin + spacing * before));
             int penalty = jump_penalty_across(edge);
             bytes |= inside(before, size) ? uint(penalty) << (8 * i) : 0u;
         }

@@ -36,6 +36,14 @@ LANE_VALUE first_of_lane_above(int distance) {
     return subgroupShuffleDown(own_first, uint(distance));
 }
 
+LANE_VALUE first_of_lane(int lane) {
+    return subgroupShuffleXor(own_first, uint(lane ^ lane_index()));
+}
+
+LANE_VALUE last_of_lane(int lane) {
+    return subgroupShuffleXor(own_last, uint(lane ^ lane_index()));
+}
+
 #else
 
 // Exchanges alternate between two halves, so that one barrier each is enough.
@@ -60,6 +68,14 @@ LANE_VALUE last_of_lane_below(int distance) {
 
 LANE_VALUE first_of_lane_above(int distance) {
     return firsts[exchange_half + min(int(gl_LocalInvocationIndex) + distance, group_size - 1)];
+}
+
+LANE_VALUE first_of_lane(int lane) {
+    return firsts[exchange_half + int(gl_LocalInvocationIndex) - lane_index() + lane];
+}
+
+LANE_VALUE last_of_lane(int lane) {
+    return lasts[exchange_half + int(gl_LocalInvocationIndex) - lane_index() + lane];
 }
 
 #endif

@@ -10,7 +10,9 @@ using gpu::writes;
 // A workgroup's share in block_match.comp.
 constexpr int rows = 15;
 constexpr int columns = 128;
-constexpr int run_length = 8;
+constexpr int strip = 8;
+// Its sums stay within what pairs.glsl can compare.
+constexpr int widest_paired_window = 15;
 
 /// Whole tiles of rows with the window's margins, and a last texel whose four responses are all outside.
 Size response_size(const BlockMatcher& matcher, Size image) {
@@ -41,7 +43,8 @@ void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selec
         .label = "block matching",
         .shader = "stereo/block_match.comp",
         .defines = {{"WINDOW", matcher.window},
-                    {"WIDE_SUMS", 2 * matcher.cap * matcher.window * matcher.window > 0xffff},
+                    {"SHORT_COLUMNS", 2 * matcher.cap * matcher.window < 1023},
+                    {"WIDE_SUMS", matcher.window > widest_paired_window},
                     {"RIGHT_KEYS", static_cast<bool>(matches.right_keys)},
                     {"UNIQUENESS", selection.uniqueness > 0},
                     {"MARGINS", static_cast<bool>(matches.margins)}},
@@ -54,7 +57,7 @@ void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selec
                      {"uniqueness", selection.uniqueness},
                      {"subpixel", selection.subpixel}},
         .extent = pair.left.size,
-        .tile = {(columns - matcher.window + 1) / run_length * run_length, rows},
+        .tile = {(columns - matcher.window + 1) / strip * strip, rows},
         .operations = (20 + 2 * matcher.window) * range.count,
     });
 }

@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/overloaded.hpp"
-#include "stereo/refinement.hpp"
+#include "stereo/correlation.hpp"
 #include "stereo/tiling.hpp"
 
 #include <utility>
@@ -13,9 +13,9 @@ namespace {
 using gpu::TextureLease;
 
 // Scratch outside the matcher, at four bytes each: two guides, three maps, margins, keys, the islands' labels
-// and areas, stand-ins for two targets, and a word for each row.
+// and areas, stand-ins for two targets, and a word for each row. The correlations take one byte.
 std::size_t map_bytes(Size size) {
-    return 4 * (11 * size.area() + size.height);
+    return 4 * (11 * size.area() + size.height) + size.area();
 }
 
 /// Hands a map from stage to stage through scratch textures, and lets the last stage write the target.
@@ -70,18 +70,6 @@ void require_room(const StereoOptions& options, Size size, std::size_t bytes) {
              static_cast<double>(options.memory_limit) / (1 << 20), " MiB; raise it, or use smaller images");
 }
 
-/// The refinements that make holes.
-void invalidate_outliers(gpu::Dispatcher& gpu, const StereoOptions& options, MapChain& chain,
-                         const gl::TextureRef& right_view, int stride) {
-    const Refinement& refinement = options.refinement;
-    if (refinement.consistency)
-        check_consistency(gpu, *refinement.consistency, chain.next(), right_view, options.range, stride);
-    if (refinement.speckle)
-        remove_speckles(gpu, *refinement.speckle, chain.next(), stride);
-    if (refinement.planes)
-        chain.keep_latest();
-}
-
 /// The refinements that follow the image's edges, which work at full size.
 void filter_along_edges(gpu::Dispatcher& gpu, const StereoOptions& options, MapChain& chain,
                         const gl::TextureRef& guide, int stride) {
@@ -103,13 +91,21 @@ void match_tile(gpu::Dispatcher& gpu, const StereoOptions& options, const Volume
     // Aggregation gets all eight bits, and scales its result.
     const float raw_unit = std::holds_alternative<std::monostate>(matcher.aggregation) ? unit : full_unit;
 
-    Volume volume = compute_costs(gpu, matcher, pair, {tile.covered, options.range}, raw_unit);
+    const VolumeShape shape = shape_for(matcher, tile.covered, options.range);
+    gpu::BufferLease shortlists;
+    Volume volume = [&] {
+        const auto timed = gpu.scope({"cost"});
+        const Features features(gpu, matcher, pair, shape);
+        if (shape.is_narrowed())
+            shortlists = make_shortlists(gpu, features, shape, guides.left);
+        return compute_costs(gpu, features, shape, raw_unit, shortlists);
+    }();
     volume = aggregate(gpu, matcher.aggregation, std::move(volume), guides, unit / raw_unit);
     std::visit(
         Overloaded{[](std::monostate) {},
                    [&](const auto& optimiser) { volume = optimise(gpu, optimiser, volume, guides.left); }},
         matcher.optimiser);
-    select(gpu, options.selection, volume, tile.kept, matcher.stride, matches);
+    select(gpu, options.selection, volume, tile.kept, matches);
 }
 
 void match_volume(gpu::Dispatcher& gpu, const StereoOptions& options, const VolumeMatcher& matcher,
@@ -132,7 +128,7 @@ void match_volume(gpu::Dispatcher& gpu, const StereoOptions& options, const Volu
 } // namespace
 
 void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
-              const gl::TextureRef& disparity, const gl::TextureRef& confidence) {
+              const gl::TextureRef& disparity, const gl::TextureRef& confidence, float least_correlation) {
     const auto* volume = std::get_if<VolumeMatcher>(&options.matcher);
     const auto* blocks = std::get_if<BlockMatcher>(&options.matcher);
     const Size size = pair.left.size;
@@ -151,8 +147,14 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     const auto right_keys = options.refinement.consistency ? gpu.texture(GL_R32UI, points) : TextureLease();
     if (right_keys)
         clear_keys(gpu, right_keys);
+    const bool optimised = volume && !std::holds_alternative<std::monostate>(volume->optimiser);
+    // A plane fit does more than this smoothing could.
+    const bool smooths =
+        optimised && options.selection.subpixel && options.refinement.median && !options.refinement.planes;
+    const auto correlations = optimised ? gpu.texture(GL_R8, points) : TextureLease();
 
-    MapChain chain(gpu, {}, disparity, 1 + stage_count(options.refinement) + (stride > 1));
+    MapChain chain(gpu, {}, disparity,
+                   1 + optimised + smooths + stage_count(options.refinement) + (stride > 1));
     const Matches matches{chain.next(points).target, margins, right_keys};
     if (tiling)
         match_volume(gpu, options, *volume, *tiling, pair, guide, matches);
@@ -160,14 +162,31 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
         match_blocks(gpu, *blocks, options.selection, options.range, pair, matches);
 
     const auto timed = gpu.scope({"refinement"});
-    invalidate_outliers(gpu, options, chain, right_keys, stride);
+    const Refinement& refinement = options.refinement;
+    if (refinement.consistency)
+        check_consistency(gpu, *refinement.consistency, chain.next(), right_keys, options.range, stride);
+    if (optimised)
+        correlate(gpu, options, chain.next(), pair, stride, correlations);
+    if (refinement.speckle)
+        remove_speckles(gpu, *refinement.speckle, chain.next(), stride, correlations, least_correlation);
+    if (smooths)
+        smooth_weak_matches(gpu, chain.next(), correlations, guide, stride);
+    if (refinement.planes)
+        chain.keep_latest();
     if (confidence)
-        write_confidence(gpu, chain.latest(), margins, guide, stride, confidence);
-    if (options.refinement.fill)
+        write_confidence(gpu, chain.latest(), {margins, correlations, guide}, stride, confidence);
+    if (refinement.fill)
         fill_holes(gpu, chain.next(), options.range);
-    if (stride > 1)
-        enlarge(gpu, chain.next(size), guide, full_guide);
-    filter_along_edges(gpu, options, chain, stride > 1 ? full_guide : guide, stride);
+    if (stride == 1)
+        return filter_along_edges(gpu, options, chain, guide, 1);
+    StereoOptions rest = options;
+    // Among points the median takes a quarter of the time, but it must follow any planes.
+    if (const auto& median = refinement.median; median && !refinement.planes) {
+        filter_median(gpu, {std::max(median->window / 2 | 1, 3), median->colour_sigma}, chain.next(), guide);
+        rest.refinement.median.reset();
+    }
+    enlarge(gpu, chain.next(size), guide, full_guide);
+    filter_along_edges(gpu, rest, chain, full_guide, stride);
 }
 
 void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::TextureRef& source,
@@ -175,8 +194,14 @@ void refine(gpu::Dispatcher& gpu, const StereoOptions& options, const gl::Textur
     require_room(options, left.size, map_bytes(left.size));
     const auto guide = needs_guide(options.refinement) ? make_guide(gpu, left, 1) : TextureLease();
     MapChain chain(gpu, source, target, stage_count(options.refinement));
-    invalidate_outliers(gpu, options, chain, right_view, 1);
-    if (options.refinement.fill)
+    const Refinement& refinement = options.refinement;
+    if (refinement.consistency)
+        check_consistency(gpu, *refinement.consistency, chain.next(), right_view, options.range, 1);
+    if (refinement.speckle)
+        remove_speckles(gpu, *refinement.speckle, chain.next(), 1);
+    if (refinement.planes)
+        chain.keep_latest();
+    if (refinement.fill)
         fill_holes(gpu, chain.next(), options.range);
     filter_along_edges(gpu, options, chain, guide, 1);
 }

@@ -282,6 +282,9 @@ void add_optimisers(Schema<O>& schema) {
                    .called("edge_contrast"));
     schema.add(row("paths", "Directions of semi-global matching", one_of({4, 8}), &SemiGlobalMatching::paths)
                    .only_for("the optimiser sgm"));
+    schema.add(row("search", "auto tries only a coarse match's shortlist, where the stages allow it",
+                   Domain::choices({"full", "auto"}), &SemiGlobalMatching::search)
+                   .only_for("the optimiser sgm"));
     schema.add(
         row("levels", "Levels of belief propagation", Domain::integers(1, 8), &Bp::levels).only_for(bp));
     schema.add(

@@ -48,7 +48,8 @@ void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, cons
     });
 }
 
-void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride) {
+void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride,
+                     const gl::TextureRef& correlations, float least_correlation) {
     const auto timed = gpu.scope({"speckle removal"});
     const Size size = maps.target.size;
     // In a tiny image, a large share of it is no speckle.
@@ -59,8 +60,10 @@ void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const 
     gpu.dispatch({
         .label = "label",
         .shader = "stereo/islands_in_tiles.comp",
-        .resources = {reads("source", maps.source), writes("labels", labels), writes("areas", areas)},
-        .uniforms = {{"tolerance", removal.tolerance}},
+        .defines = {{"CORRELATIONS", static_cast<bool>(correlations)}},
+        .resources = {reads("source", maps.source), reads("correlations", correlations),
+                      writes("labels", labels), writes("areas", areas)},
+        .uniforms = {{"tolerance", removal.tolerance}, {"least_correlation", least_correlation}},
         .extent = size,
     });
     const auto across_tiles = [&](const char* label, int step, gpu::Extent tile) {
@@ -149,12 +152,14 @@ void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filt
     });
 }
 
-void write_confidence(gpu::Dispatcher& gpu, const gl::TextureRef& checked, const gl::TextureRef& margins,
-                      const gl::TextureRef& guide, int stride, const gl::TextureRef& confidence) {
+void write_confidence(gpu::Dispatcher& gpu, const gl::TextureRef& checked, const Evidence& evidence,
+                      int stride, const gl::TextureRef& confidence) {
     gpu.dispatch({
         .label = "confidence",
         .shader = "stereo/confidence.comp",
-        .resources = {reads("checked", checked), reads("margins", margins), reads("guide", guide),
+        .defines = {{"CORRELATIONS", static_cast<bool>(evidence.correlations)}},
+        .resources = {reads("checked", checked), reads("margins", evidence.margins),
+                      reads("correlations", evidence.correlations), reads("guide", evidence.guide),
                       writes("confidence", confidence)},
         .uniforms = {{"stride", stride}},
         .extent = confidence.size,

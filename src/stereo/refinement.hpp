@@ -1,9 +1,7 @@
 // The stages that work on a disparity map. Each reads one GL_R32F map and writes all of another.
 #pragma once
 
-#include "gpu/dispatcher.hpp"
-
-#include <parallax/stereo.hpp>
+#include "stereo/stages.hpp"
 
 namespace parallax::stereo {
 
@@ -16,7 +14,9 @@ struct Maps {
 void check_consistency(gpu::Dispatcher& gpu, const ConsistencyCheck& check, const Maps& maps,
                        const gl::TextureRef& right_view, DisparityRange range, int stride);
 
-void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride);
+/// With `correlations`, only the points that have the least correlation count towards an island's area.
+void remove_speckles(gpu::Dispatcher& gpu, const SpeckleRemoval& removal, const Maps& maps, int stride,
+                     const gl::TextureRef& correlations = {}, float least_correlation = 0);
 
 /// A map with no known pixel becomes the disparity in `range` that is nearest to 0.
 void fill_holes(gpu::Dispatcher& gpu, const Maps& maps, DisparityRange range);
@@ -36,8 +36,15 @@ void enlarge(gpu::Dispatcher& gpu, const Maps& maps, const gl::TextureRef& sourc
 void filter_bilateral(gpu::Dispatcher& gpu, const DisparityBilateralFilter& filter, const Maps& maps,
                       const gl::TextureRef& guide, DisparityRange range, int parity);
 
+/// What confidence is made of, in the matcher's points. `correlations` may be empty.
+struct Evidence {
+    gl::TextureRef margins;
+    gl::TextureRef correlations;
+    gl::TextureRef guide;
+};
+
 /// `checked` has holes where a check failed; `confidence` has `stride` times its resolution.
-void write_confidence(gpu::Dispatcher& gpu, const gl::TextureRef& checked, const gl::TextureRef& margins,
-                      const gl::TextureRef& guide, int stride, const gl::TextureRef& confidence);
+void write_confidence(gpu::Dispatcher& gpu, const gl::TextureRef& checked, const Evidence& evidence,
+                      int stride, const gl::TextureRef& confidence);
 
 } // namespace parallax::stereo

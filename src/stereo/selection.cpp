@@ -16,19 +16,19 @@ void clear_keys(gpu::Dispatcher& gpu, const gl::TextureRef& right_keys) {
 }
 
 void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Area& kept,
-            int stride, const Matches& matches) {
+            const Matches& matches) {
     gpu.dispatch({
         .label = "selection",
-        .shader = "stereo/select.comp",
+        .shader = costs.is_narrowed() ? gpu::Name("stereo/narrowed_select.comp") : "stereo/select.comp",
         .defines = {{"LAYERS", costs.layers},
-                    {"STRIDE", stride},
-                    {"MAX_DEPTH", costs.depth() <= 256 ? 256 : max_count},
+                    {"STRIDE", costs.stride},
+                    {"MAX_DEPTH", costs.range.count <= 256 ? 256 : max_count},
                     {"RIGHT_KEYS", static_cast<bool>(matches.right_keys)},
                     {"UNIQUENESS", selection.uniqueness > 0},
                     {"MARGINS", static_cast<bool>(matches.margins)}},
         .resources = {reads("Costs", costs.bytes), reads("CostWords", costs.bytes),
-                      writes("disparities", matches.disparities), writes("margins", matches.margins),
-                      updates("right_keys", matches.right_keys)},
+                      reads("Shortlists", costs.shortlists), writes("disparities", matches.disparities),
+                      writes("margins", matches.margins), updates("right_keys", matches.right_keys)},
         .uniforms = {{"kept_origin", kept.origin - costs.origin},
                      {"kept_size", kept.size},
                      {"uniqueness", selection.uniqueness},

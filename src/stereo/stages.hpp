@@ -22,11 +22,33 @@ struct Guides {
 
 /// What a match outside the right image costs: a little less than a false match does.
 inline constexpr float neutral_cost = 0.42F;
+/// In a coarse volume, where a cell is the least of four costs.
+inline constexpr float coarse_neutral_cost = 16 / optimiser_unit;
 
-/// A cost of 1 is stored as `unit`.
-Volume compute_costs(gpu::Dispatcher& gpu, const VolumeMatcher& matcher, const Pair& pair,
-                     const VolumeShape& shape, float unit);
-void add_cost_footprint(Footprint& footprint, const VolumeShape& shape, int image_width, int stride);
+/// What the matcher's cost keeps of each pixel in a volume's rows, at the images' full width.
+struct Features {
+    Features(gpu::Dispatcher& gpu, const VolumeMatcher& chosen, const Pair& pair, const VolumeShape& shape);
+
+    const VolumeMatcher& matcher;
+    gpu::TextureLease left;
+    gpu::TextureLease right;
+};
+
+/// A cost of 1 is stored as `unit`. A narrowed shape needs its shortlists, which must outlive the volume.
+Volume compute_costs(gpu::Dispatcher& gpu, const Features& features, const VolumeShape& shape, float unit,
+                     const gl::BufferRef& shortlists = {});
+/// In `optimiser_unit`, for a shape from `coarse_shape`.
+Volume compute_coarse_costs(gpu::Dispatcher& gpu, const Features& features, const VolumeShape& shape);
+void add_cost_footprint(Footprint& footprint, const VolumeShape& shape, int image_width);
+
+/// The volume in which the matcher searches this area. A narrowed one can reach beyond the images.
+VolumeShape shape_for(const VolumeMatcher& matcher, const Area& area, DisparityRange range);
+VolumeShape coarse_shape(const VolumeShape& narrowed);
+gpu::BufferLease make_shortlists(gpu::Dispatcher& gpu, const Features& features, const VolumeShape& narrowed,
+                                 const gl::TextureRef& guide);
+/// Its last step, from the four paths through a coarse volume.
+gpu::BufferLease nominate(gpu::Dispatcher& gpu, const Volume& paths);
+void add_shortlist_footprint(Footprint& footprint, const VolumeShape& narrowed);
 
 /// Results are multiplied by `gain`. Windows repeat the volume's edge.
 Volume aggregate(gpu::Dispatcher& gpu, const Aggregation& aggregation, Volume costs, const Guides& guides,
@@ -60,7 +82,7 @@ void clear_keys(gpu::Dispatcher& gpu, const gl::TextureRef& right_keys);
 
 /// Decides the points of `kept`, which lies within the volume.
 void select(gpu::Dispatcher& gpu, const Selection& selection, const Volume& costs, const Area& kept,
-            int stride, const Matches& matches);
+            const Matches& matches);
 
 void match_blocks(gpu::Dispatcher& gpu, const BlockMatcher& matcher, const Selection& selection,
                   DisparityRange range, const Pair& pair, const Matches& matches);

@@ -15,6 +15,8 @@ constexpr float outlier_share = 0.002F;
 constexpr float least_matched_share = 0.02F;
 // Below this a point is a hole, or has nothing along its row to be matched by.
 constexpr float least_confidence = 0.02F;
+// Among so many disparities, noise finds some at which it correlates less well than this.
+constexpr float least_correlation = 0.6F;
 constexpr std::size_t least_memory = std::size_t{12} << 20;
 
 /// Strict: a wrong match would widen the range, while a missing one is made up for by the margin.
@@ -51,6 +53,28 @@ DisparityRange range_around(float low, float high, int factor) {
     return {std::max(first, static_cast<int>(0.5F * (low + high)) - max_count / 2), max_count};
 }
 
+/// In the pair's pixels. At one side is a band that the other camera mostly cannot see. What is found there
+/// is often the likeness of something else, so it is left out.
+std::vector<float> trusted_matches(const CoarseSamples& coarse) {
+    const auto matches_between = [&](int first, int end) {
+        std::vector<float> matches;
+        matches.reserve(coarse.size.area());
+        for (int y = 0; y < coarse.size.height; ++y)
+            for (int i = y * coarse.size.width + first; i < y * coarse.size.width + end; ++i)
+                if (coarse.confidence[i] > least_confidence)
+                    matches.push_back(coarse.disparities[i] * static_cast<float>(coarse.factor));
+        return matches;
+    };
+    const int width = coarse.size.width;
+    std::vector<float> all = matches_between(0, width);
+    if (all.empty())
+        return all;
+    const auto median = all.begin() + std::ssize(all) / 2;
+    std::ranges::nth_element(all, median);
+    const int band = static_cast<int>(*median) / coarse.factor;
+    return matches_between(std::max(band, 0), width + std::min(band, 0));
+}
+
 } // namespace
 
 CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t memory_limit) {
@@ -62,18 +86,14 @@ CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t m
     CoarseMatch match{gpu.texture(GL_R32F, left.size), gpu.texture(GL_R32F, left.size), factor};
     estimate(gpu, coarse_options(left.size.width, memory_limit),
              {{left, imaging::Input::colour}, {right, imaging::Input::colour}}, match.disparities,
-             match.confidence);
+             match.confidence, least_correlation);
     return match;
 }
 
 RangeSurvey summarise(const CoarseSamples& coarse, DisparityRange searched) {
     const int factor = coarse.factor;
     const auto coarse_pixel = static_cast<float>(factor);
-    std::vector<float> matches;
-    matches.reserve(coarse.size.area());
-    for (std::size_t i = 0; i < coarse.size.area(); ++i)
-        if (coarse.confidence[i] > least_confidence)
-            matches.push_back(coarse.disparities[i] * coarse_pixel);
+    const std::vector<float> matches = trusted_matches(coarse);
     const auto total = static_cast<float>(matches.size());
     const float matched = total / static_cast<float>(coarse.size.area());
     if (matched < least_matched_share) {

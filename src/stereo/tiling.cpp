@@ -31,7 +31,9 @@ int longest_side(const gl::Capabilities& capabilities, const VolumeMatcher& matc
 
 Footprint footprint_of(const VolumeMatcher& matcher, const VolumeShape& shape, int image_width) {
     Footprint footprint;
-    add_cost_footprint(footprint, shape, image_width, matcher.stride);
+    if (shape.is_narrowed())
+        add_shortlist_footprint(footprint, shape);
+    add_cost_footprint(footprint, shape, image_width);
     add_footprint(footprint, matcher.aggregation, shape);
     std::visit(Overloaded{[](std::monostate) {},
                           [&](const auto& optimiser) { add_footprint(footprint, optimiser, shape); }},
@@ -43,7 +45,8 @@ std::optional<Tiling> cheapest_tiling(const VolumeMatcher& matcher, DisparityRan
                                       const Limits& limits, int margin) {
     const auto fits = [&](const Tiling& tiling) {
         const Size size{tiling.across.extent, tiling.down.extent};
-        const Footprint footprint = footprint_of(matcher, {{.size = size}, range}, image.width);
+        const Footprint footprint =
+            footprint_of(matcher, shape_for(matcher, {.size = size}, range), image.width);
         return std::max(size.width, size.height) <= limits.side && footprint.total <= limits.total_bytes &&
                footprint.largest_buffer <= limits.buffer_bytes;
     };

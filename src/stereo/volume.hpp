@@ -25,11 +25,33 @@ inline constexpr float optimiser_unit = 42;
 
 inline constexpr int max_count = 2048;
 
-struct VolumeShape : Area {
-    DisparityRange range;
+// A narrowed search: see shortlist.glsl and coarse_cost.comp.
+inline constexpr int run_length = 4;
+inline constexpr int listed_runs = 8;
+inline constexpr int tile_pixels = 16;
+inline constexpr int block_pixels = 4;
 
+struct VolumeShape : Area {
+    enum class Kind {
+        /// A cell for each disparity.
+        full,
+        /// A cell for each disparity on the shortlist of the point's tile. Its size is whole tiles.
+        narrowed,
+        /// A point for each block of a narrowed volume, and a cell for each run. Only its size and its
+        /// range's count are in those units.
+        coarse,
+    };
+
+    DisparityRange range;
+    /// The matcher's.
+    int stride = 1;
+    Kind kind = Kind::full;
+
+    bool is_narrowed() const { return kind == Kind::narrowed; }
+    /// Along a point's side.
+    int point_pixels() const { return kind == Kind::coarse ? block_pixels : stride; }
     /// The cells of one point, padded so that points start on 16 bytes.
-    int depth() const { return ceil_div(range.count, 16) * 16; }
+    int depth() const { return is_narrowed() ? listed_runs * run_length : ceil_div(range.count, 16) * 16; }
     std::size_t cells() const { return size.area() * depth(); }
 
     /// For volume.glsl.
@@ -49,6 +71,8 @@ struct Volume : VolumeShape {
 
     int layers;
     gpu::BufferLease bytes;
+    /// Of a narrowed volume.
+    gl::BufferRef shortlists;
 };
 
 /// The scratch that stages hold for one volume.

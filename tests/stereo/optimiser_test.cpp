@@ -22,33 +22,57 @@ double least_at(const Cells& cells, glm::ivec2 point) {
     return least;
 }
 
-Cells path_costs(const Smoothness& smoothness, const Cells& costs, const Image& picture,
-                 glm::ivec2 direction) {
+/// A line is cut `length` points from its end, and again as far from there.
+struct Cuts {
+    int length = 1 << 24;
+    int run_up = 0;
+};
+
+/// One step of the recurrence, from the path costs of the point before.
+std::vector<double> step_along(const Smoothness& smoothness, std::vector<double> before, const Cells& costs,
+                               glm::ivec2 point, int edge) {
     const double step = std::round(smoothness.step_penalty * stereo::optimiser_unit);
+    const double contrast = smoothness.edge_contrast;
     const double full_jump = std::round(smoothness.jump_penalty * stereo::optimiser_unit);
-    const auto [width, height] = costs.size;
-    Cells path = costs;
-    for (int row = 0; row < height; ++row)
-        for (int column = 0; column < width; ++column) {
-            const glm::ivec2 point{direction.x < 0 ? width - 1 - column : column,
-                                   direction.y < 0 ? height - 1 - row : row};
-            const glm::ivec2 before = point - direction;
-            if (!inside(before.x, before.y, costs.size))
-                continue;
-            const double contrast = smoothness.edge_contrast;
-            const double jump = std::max(
-                step, std::floor(full_jump * contrast / (contrast + edge_between(picture, point, before))));
-            const double least = least_at(path, before);
-            for (int d = 0; d < costs.count; ++d) {
-                const auto previous = [&](int e) {
-                    return path.at(before.x, before.y, std::clamp(e, 0, costs.count - 1));
-                };
-                const double cheapest =
-                    std::min({previous(d), previous(d - 1) + step, previous(d + 1) + step, least + jump});
-                path.at(point.x, point.y, d) += cheapest - least;
-            }
-        }
+    const double jump = std::max(step, std::floor(full_jump * contrast / (contrast + edge)));
+    // What leaves the shortlist is forgotten.
+    for (int d = 0; d < costs.count; ++d)
+        before[d] = costs.at(point.x, point.y, d) < absent ? before[d] : absent;
+    const double least = std::ranges::min(before);
+    std::vector<double> path(costs.count);
+    for (int d = 0; d < costs.count; ++d) {
+        const double beside = std::min(before[std::max(d - 1, 0)], before[std::min(d + 1, costs.count - 1)]);
+        path[d] = std::min(costs.at(point.x, point.y, d) +
+                               std::min({before[d], beside + step, least + jump}) - least,
+                           absent);
+    }
     return path;
+}
+
+Cells path_costs(const Smoothness& smoothness, const Cells& costs, const Image& picture, glm::ivec2 direction,
+                 Cuts cuts = {}, int spacing = 1) {
+    Cells paths = costs;
+    const auto walk = [&](const std::vector<glm::ivec2>& line, int end) {
+        std::vector<double> path(costs.count);
+        for (int i = std::max(end - cuts.length - cuts.run_up, 0); i < end; ++i) {
+            const glm::ivec2 point = line[i];
+            path = step_along(smoothness, path, costs, point,
+                              edge_between(picture, spacing * point, spacing * (point - direction)));
+            if (i >= end - cuts.length)
+                std::ranges::copy(path, &paths.at(point.x, point.y, 0));
+        }
+    };
+    for (int y = 0; y < costs.size.height; ++y)
+        for (int x = 0; x < costs.size.width; ++x) {
+            if (inside(x - direction.x, y - direction.y, costs.size))
+                continue;
+            std::vector<glm::ivec2> line;
+            for (glm::ivec2 point{x, y}; inside(point.x, point.y, costs.size); point += direction)
+                line.push_back(point);
+            for (auto end = static_cast<int>(line.size()); end > 0; end -= cuts.length)
+                walk(line, end);
+        }
+    return paths;
 }
 
 /// What each point has received from each direction.
@@ -134,6 +158,32 @@ TEST_CASE("every path of semi-global matching equals the recurrence") {
         for (int layer = 0; layer < sgm.paths; ++layer)
             CHECK(largest_difference(Rig::download(paths, layer),
                                      path_costs(sgm.smoothness, costs, picture, directions[layer])) == 0);
+    }
+}
+
+TEST_CASE("the paths of a narrowed search equal the recurrence, stretch by stretch") {
+    using Kind = stereo::VolumeShape::Kind;
+    const auto [kind, stride, size, count, cuts] =
+        GENERATE(table<Kind, int, Size, int, Cuts>({{Kind::narrowed, 1, {48, 32}, 53, {}},
+                                                    {Kind::narrowed, 2, {200, 16}, 70, {112, 32}},
+                                                    {Kind::narrowed, 2, {8, 200}, 300, {112, 32}},
+                                                    {Kind::coarse, 2, {100, 12}, 14, {64, 16}},
+                                                    {Kind::coarse, 2, {4, 100}, 64, {64, 16}}}));
+    CAPTURE(size.width, count);
+    const SemiGlobalMatching sgm{{0.5F, 5, 12}};
+    const stereo::VolumeShape shape{{origin, size}, {0, count}, stride, kind};
+    const Shortlists lists = shape.is_narrowed() ? random_shortlists(shape) : Shortlists();
+    const Cells costs =
+        narrowed(random_cells(size, count, static_cast<int>(stereo::optimiser_unit)), shape, lists);
+    const Image picture = noise_picture({203, 199}, 3, 1, 100, 108);
+    for (const Path path : distinct_paths()) {
+        Rig rig(path);
+        const stereo::Volume paths =
+            stereo::optimise(rig.gpu, sgm, rig.upload({costs}, shape, lists), rig.guide(picture));
+        for (int layer = 0; layer < 4; ++layer)
+            CHECK(largest_difference(Rig::download(paths, layer, lists),
+                                     path_costs(sgm.smoothness, costs, picture, directions[layer], cuts,
+                                                shape.point_pixels() / stride)) == 0);
     }
 }
 

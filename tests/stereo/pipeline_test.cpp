@@ -58,6 +58,77 @@ TEST_CASE("every matcher finds shifts anywhere in any range, margins included") 
     }
 }
 
+TEST_CASE("a narrowed search finds what a full one does, poles 4 pixels wide included") {
+    const StereoScene scene = poles_before_wall({331, 97}, {37, 110, 64}, 6);
+    const auto on_poles = [&](const Image& map) {
+        const auto is_pole = [&](int x, int y) { return scene.truth.at<float>(x, y) > 6; };
+        return share_of(map.size(),
+                        [&](int x, int y) {
+                            return is_pole(x, y) &&
+                                   std::abs(map.at<float>(x, y) - scene.truth.at<float>(x, y)) < 1;
+                        }) /
+               share_of(map.size(), is_pole);
+    };
+    StereoOptions options(GENERATE(Preset::balanced, Preset::best));
+    options.range = {0, 128};
+    StereoPipeline pipeline(device(), options);
+    const Image narrowed = pipeline.run(scene.left, scene.right, {true}).disparity;
+    const std::size_t bytes = pipeline.gpu_memory_bytes();
+    CHECK(on_poles(narrowed) > 0.8);
+    CHECK(share_within(match(options, scene, Path::core).disparity, narrowed, 0.05F) > 0.995);
+
+    std::get<SemiGlobalMatching>(std::get<VolumeMatcher>(options.matcher).optimiser).search =
+        SemiGlobalMatching::Search::full;
+    pipeline.set_options(options);
+    const Image full = pipeline.run(scene.left, scene.right, {true}).disparity;
+    CHECK(share_within(narrowed, full, 0.5F) > 0.99);
+    CHECK(bytes < pipeline.gpu_memory_bytes() * 2 / 3);
+}
+
+TEST_CASE("a gentle slope comes out without terraces") {
+    const StereoScene scene = slanted_wall({241, 41}, 8, 10);
+    for (const auto& [name, options] : all_matchers({0, 24})) {
+        if (name != "fast" && name != "balanced" && name != "best" && name != "bp")
+            continue;
+        CAPTURE(name);
+        const Image disparity = match(options, scene).disparity;
+        double bias = 0;
+        for (int x = 30; x < 230; ++x)
+            bias += std::abs(mean_of(disparity, x, 4, {1, 33}) - scene.truth.at<float>(x, 0)) / 200;
+        CHECK(bias < 0.05);
+    }
+}
+
+TEST_CASE("a featureless band follows its surroundings") {
+    StereoScene scene = wall({161, 81}, 12);
+    for (Image* view : {&scene.left, &scene.right})
+        std::ranges::fill(
+            view->samples<std::uint8_t>().subspan(std::size_t{25} * 161 * 3, std::size_t{30} * 161 * 3), 250);
+    StereoOptions options;
+    options.range.count = GENERATE(24, 64);
+    const auto [disparity, confidence] = match(options, scene);
+    CHECK(share_within(disparity, scene.truth, 1) > 0.99);
+    CHECK(mean_of(confidence, 0, 31, {161, 18}) == 0);
+}
+
+TEST_CASE("a blank sky's noise neither widens the range nor earns confidence") {
+    StereoScene scene = wall({241, 141}, 12);
+    const DisparityRange clear = StereoPipeline(device()).survey(scene.left, scene.right).range;
+    int seed = 0;
+    for (Image* view : {&scene.left, &scene.right}) {
+        const Image sky = noise_picture({241, 80}, 1, ++seed, 180, 190);
+        for (std::size_t i = 0; i < 3 * sky.size().area(); ++i)
+            view->samples<std::uint8_t>()[i] = sky.samples<std::uint8_t>()[i / 3];
+    }
+    StereoOptions options;
+    options.range.count = 64;
+    const Image confidence = match(options, scene).confidence;
+    CHECK(share_of({241, 72}, [&](int x, int y) { return confidence.at<float>(x, y) >= 0.2F; }) < 0.01);
+    const DisparityRange found = StereoPipeline(device()).survey(scene.left, scene.right).range;
+    CHECK(found.minimum == clear.minimum);
+    CHECK(found.count == clear.count);
+}
+
 TEST_CASE("any size gives a finite result of that size") {
     const Size size = GENERATE(Size{1, 1}, Size{10, 10}, Size{1024, 16}, Size{16, 1024});
     const StereoScene scene = wall(size, 2);

@@ -36,7 +36,8 @@ Image refined(const Refinement& refinement, const Image& map, const Image& pictu
     return result;
 }
 
-Image without_speckles(const SpeckleRemoval& removal, const Image& map) {
+/// Only the points that are bright in `counted` count towards an area.
+Image without_speckles(const SpeckleRemoval& removal, const Image& map, const Image& counted) {
     Image result = map;
     std::vector<bool> seen(map.size().area());
     for (int start = 0; start < static_cast<int>(seen.size()); ++start) {
@@ -53,7 +54,9 @@ Image without_speckles(const SpeckleRemoval& removal, const Image& map) {
                     island.push_back(next);
                 }
             }
-        if (static_cast<int>(island.size()) <= removal.area)
+        if (std::ranges::count_if(island, [&](glm::ivec2 point) {
+                return level_at(counted, point.x, point.y, 0) > 127;
+            }) <= removal.area)
             for (const glm::ivec2 point : island)
                 result.at<float>(point.x, point.y) = unknown;
     }
@@ -148,7 +151,13 @@ TEST_CASE("speckle removal equals a flood fill") {
     const SpeckleRemoval removal =
         GENERATE(SpeckleRemoval{3, 0}, SpeckleRemoval{40, 1}, SpeckleRemoval{900, 1});
     CHECK(refined({.speckle = removal}, map, noise_picture(map.size(), 1, 1)) ==
-          without_speckles(removal, map));
+          without_speckles(removal, map, noise_picture(map.size(), 1, 1, 255)));
+
+    Rig rig(Path::fastest);
+    const Image correlations = noise_picture(map.size(), 1, 1);
+    const auto target = rig.gpu.texture(GL_R32F, map.size());
+    stereo::remove_speckles(rig.gpu, removal, {rig.picture(map), target}, 1, rig.picture(correlations), 0.5F);
+    CHECK(rig.download(target) == without_speckles(removal, map, correlations));
 }
 
 TEST_CASE("holes take the farther neighbour, and empty rows the farther row") {

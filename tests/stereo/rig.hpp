@@ -39,6 +39,17 @@ private:
 Cells random_cells(Size size, int count, int highest, int seed = 1);
 double largest_difference(const Cells& a, const Cells& b);
 
+/// Each tile's runs, in rising order.
+using Shortlists = std::vector<std::array<std::uint16_t, stereo::listed_runs>>;
+/// Neighbouring tiles share some runs.
+Shortlists random_shortlists(const stereo::VolumeShape& shape);
+/// Where a point of a narrowed volume has this disparity, if it does.
+std::optional<int> listed_cell(const stereo::VolumeShape& shape, const Shortlists& lists, int x, int y,
+                               int d);
+/// What a cell holds that a narrowed volume lacks.
+inline constexpr double absent = 1e9;
+Cells narrowed(Cells cells, const stereo::VolumeShape& shape, const Shortlists& lists);
+
 /// The 8-bit level of a grey or colour picture; positions outside repeat the edge.
 int level_at(const Image& picture, int x, int y, int channel);
 /// The largest channel difference between two pixels.
@@ -53,6 +64,7 @@ class Rig {
     Device& device_;
     gpu::Pool pool_;
     std::deque<Texture> textures_;
+    std::deque<gl::Buffer> buffers_;
 
 public:
     explicit Rig(Path path);
@@ -61,8 +73,11 @@ public:
     gpu::TextureLease guide(const Image& image) { return stereo::make_guide(gpu, picture(image), 1); }
     /// Its padding is 0, the cost most likely to win by mistake.
     stereo::Volume upload(const std::vector<Cells>& layers, int minimum = 0, glm::ivec2 origin = {0, 0});
+    stereo::Volume upload(const std::vector<Cells>& layers, const stereo::VolumeShape& shape,
+                          const Shortlists& lists = {});
+    gl::BufferRef upload(const Shortlists& lists);
 
-    static Cells download(const stereo::Volume& volume, int layer = 0);
+    static Cells download(const stereo::Volume& volume, int layer = 0, const Shortlists& lists = {});
     Image download(const gl::TextureRef& map) {
         glMemoryBarrier(GL_ALL_BARRIER_BITS);
         return device_.download({map.id});

@@ -69,6 +69,34 @@ StereoScene square_before_wall(Size size, float square_disparity, float wall_dis
             })};
 }
 
+StereoScene slanted_wall(Size size, float first_disparity, float last_disparity) {
+    const auto disparity = [&](float x) {
+        return std::lerp(first_disparity, last_disparity, x / static_cast<float>(size.width));
+    };
+    return {
+        picture_of(size, [&](float x, int y, int channel) { return paint(x - disparity(x), y, channel, 0); }),
+        wall(size, 0).left, map_of(size, [&](int x, int) { return disparity(static_cast<float>(x)); })};
+}
+
+StereoScene poles_before_wall(Size size, const std::vector<int>& pole_disparities, int wall_disparity) {
+    StereoScene scene = wall(size, static_cast<float>(wall_disparity));
+    // The odd spacing puts them at every offset from the points and blocks.
+    const int spacing = size.width / 2 / static_cast<int>(pole_disparities.size()) | 1;
+    int first = size.width / 2;
+    for (const int disparity : pole_disparities) {
+        for (int y = 0; y < size.height; ++y)
+            for (int x = first; x < first + 4; ++x) {
+                scene.truth.at<float>(x, y) = static_cast<float>(disparity);
+                for (int channel = 0; channel < 3; ++channel)
+                    scene.left.at<std::uint8_t>(x, y, channel) =
+                        scene.right.at<std::uint8_t>(x - disparity, y, channel) = static_cast<std::uint8_t>(
+                            paint(static_cast<float>(x), y, channel, 1) + (channel == 2 ? 0.0F : 90.0F));
+            }
+        first += spacing;
+    }
+    return scene;
+}
+
 Image noise_picture(Size size, int channels, int seed, int low, int high) {
     Image picture(size, channels, SampleType::u8);
     std::mt19937 random(seed);

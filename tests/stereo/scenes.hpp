@@ -21,6 +21,12 @@ StereoScene wall(Size size, float disparity, int seed = 0);
 /// A square of another colour, half as high as the image, in the middle and in front of a wall.
 StereoScene square_before_wall(Size size, float square_disparity, float wall_disparity);
 
+/// A wall whose disparity changes evenly from the left edge to the right.
+StereoScene slanted_wall(Size size, float first_disparity, float last_disparity);
+
+/// Upright poles of another colour, 4 pixels wide and spread over the right half, one for each disparity.
+StereoScene poles_before_wall(Size size, const std::vector<int>& pole_disparities, int wall_disparity);
+
 /// Independent random levels from `low` to `high`.
 Image noise_picture(Size size, int channels, int seed, int low = 0, int high = 255);
 

@@ -2,6 +2,8 @@
 #include "stereo/scenes.hpp"
 #include "support/catch.hpp"
 
+#include <numeric>
+
 using namespace parallax;
 using namespace parallax::test;
 
@@ -26,7 +28,8 @@ Selected select_at(const Selection& selection, const Cells& costs, int minimum, 
     for (int d = 0; d < costs.count; ++d)
         second_best = std::abs(d - best) > 1 ? std::min(second_best, cost(d)) : second_best;
     double disparity = minimum + best;
-    if (selection.subpixel && best > 0 && best < costs.count - 1) {
+    if (selection.subpixel && best > 0 && best < costs.count - 1 &&
+        std::max(cost(best - 1), cost(best + 1)) < absent) {
         const double below = cost(best - 1);
         const double above = cost(best + 1);
         disparity += (below - above) / (below + above - 2 * cost(best) + std::abs(below - above));
@@ -34,6 +37,46 @@ Selected select_at(const Selection& selection, const Cells& costs, int minimum, 
     const bool unique = selection.uniqueness == 0 || second_best > cost(best) * (1 + selection.uniqueness);
     return {key_of(cost(best), best), unique ? static_cast<float>(disparity) : unknown,
             static_cast<float>((second_best - cost(best)) / (second_best + 1))};
+}
+
+/// In 256ths, for each run and a spare at each end. `corner` is the tile's first block.
+std::vector<int> votes_of_tile(const Cells& sums, const Cells& upright_sums, glm::ivec2 corner) {
+    std::vector<int> votes(sums.count + 2);
+    for (int y = std::max(corner.y - 1, 0); y < std::min(corner.y + 5, sums.size.height); ++y)
+        for (int x = std::max(corner.x - 1, 0); x < std::min(corner.x + 5, sums.size.width); ++x) {
+            const double share = inside(x - corner.x, y - corner.y, {4, 4}) ? 1 : 0.4;
+            const auto best_in = [&](const Cells& costs) {
+                return static_cast<int>(select_at({}, costs, 0, x, y).key % 2048);
+            };
+            const int best = best_in(sums);
+            const auto vote = [&](int run, double weight, double halving) {
+                if (run >= 0 && run < sums.count)
+                    votes[run + 1] +=
+                        static_cast<int>(256 * share * weight *
+                                         std::exp2((sums.at(x, y, best) - sums.at(x, y, run)) / halving));
+            };
+            int rival = -1;
+            for (int run = 0; run < sums.count; ++run)
+                if (std::abs(run - best) > 1 && (rival < 0 || sums.at(x, y, run) < sums.at(x, y, rival)))
+                    rival = run;
+            vote(best, 1, HUGE_VAL);
+            vote(best_in(upright_sums), 0.35, HUGE_VAL);
+            vote(best - 1, 0.15, 33);
+            vote(best + 1, 0.15, 33);
+            vote(rival, 0.15, 100);
+        }
+    return votes;
+}
+
+Shortlists::value_type leading_runs(const std::vector<int>& votes) {
+    std::vector<std::uint16_t> runs(votes.size() - 2);
+    std::iota(runs.begin(), runs.end(), 0);
+    std::ranges::stable_sort(runs, std::greater(),
+                             [&](int run) { return votes[run + 1] + (votes[run] + votes[run + 2]) / 20; });
+    Shortlists::value_type leaders{};
+    std::copy_n(runs.begin(), leaders.size(), leaders.begin());
+    std::ranges::sort(leaders);
+    return leaders;
 }
 
 struct Targets {
@@ -94,23 +137,30 @@ Cells block_sums(const Cells& left, const Cells& right, int window, DisparityRan
 } // namespace
 
 TEST_CASE("selection finds winners, margins and the right image's winners") {
-    const auto [count, layers, stride, selection] =
-        GENERATE(table<int, int, int, Selection>({{37, 1, 1, {0.5F, true}},
-                                                  {75, 4, 1, {0, true}},
-                                                  {75, 4, 2, {0, false}},
-                                                  {2048, 8, 1, {0.125F, true}}}));
+    using Kind = stereo::VolumeShape::Kind;
+    const auto [count, layers, stride, kind, selection] =
+        GENERATE(table<int, int, int, Kind, Selection>({{37, 1, 1, Kind::full, {0.5F, true}},
+                                                        {75, 4, 1, Kind::full, {0, true}},
+                                                        {75, 4, 2, Kind::full, {0, false}},
+                                                        {2048, 8, 1, Kind::full, {0.125F, true}},
+                                                        {53, 4, 2, Kind::narrowed, {0, true}},
+                                                        {301, 4, 1, Kind::narrowed, {0.125F, true}}}));
     CAPTURE(count, stride);
-    constexpr Size size{157, 3};
+    const Size size = kind == Kind::full ? Size{157, 3} : Size{160, 16};
     constexpr int minimum = -7;
+    const stereo::VolumeShape shape{{.size = size}, {minimum, count}, stride, kind};
+    const Shortlists lists = shape.is_narrowed() ? random_shortlists(shape) : Shortlists();
     std::vector<Cells> volume;
     Cells sums(size, count);
     for (int layer = 0; layer < layers; ++layer) {
         volume.push_back(random_cells(size, count, 255, layer));
         sums.for_each([&](int x, int y, int d, double& sum) { sum += volume.back().at(x, y, d); });
     }
+    sums = narrowed(sums, shape, lists);
     std::vector<std::uint32_t> keys(size.area(), ~0U);
     sums.for_each([&, step = stride](int x, int y, int d, double sum) {
-        offer(keys, size, x - (minimum >> (step - 1)) - d / step, y, key_of(sum, d));
+        if (sum < absent)
+            offer(keys, size, x - (minimum >> (step - 1)) - d / step, y, key_of(sum, d));
     });
     const auto expected = [&, rule = selection](float Selected::*member) {
         return map_of(size, [&](int x, int y) { return select_at(rule, sums, minimum, x, y).*member; });
@@ -119,12 +169,41 @@ TEST_CASE("selection finds winners, margins and the right image's winners") {
     for (const Path path : distinct_paths()) {
         Rig rig(path);
         const Targets targets(rig, size);
-        const stereo::Volume costs = rig.upload(volume, minimum);
-        for (const stereo::Area kept : {stereo::Area{{0, 0}, {20, 3}}, stereo::Area{{20, 0}, {137, 3}}})
-            stereo::select(rig.gpu, selection, costs, kept, stride, targets.matches());
+        const stereo::Volume costs = rig.upload(volume, shape, lists);
+        for (const stereo::Area kept :
+             {stereo::Area{{0, 0}, {20, size.height}}, stereo::Area{{20, 0}, {size.width - 20, size.height}}})
+            stereo::select(rig.gpu, selection, costs, kept, targets.matches());
         CHECK(share_within(rig.download(targets.disparities), expected(&Selected::disparity), 1e-3F) == 1);
         CHECK(share_within(rig.download(targets.margins), expected(&Selected::margin), 1e-5F) == 1);
         CHECK(Rig::download_keys(targets.right_keys) == keys);
+    }
+}
+
+TEST_CASE("a tile's shortlist has the runs that its blocks vote for most") {
+    const int count = GENERATE(13, 131);
+    constexpr Size size{20, 12};
+    std::vector<Cells> paths;
+    Cells sums(size, count);
+    Cells upright_sums(size, count);
+    for (int path = 0; path < 4; ++path) {
+        paths.push_back(random_cells(size, count, 255, path));
+        paths.back().for_each([&](int x, int y, int run, double cost) {
+            sums.at(x, y, run) += cost;
+            upright_sums.at(x, y, run) += path >= 2 ? cost : 0;
+        });
+    }
+    Shortlists expected;
+    for (int top = 0; top < size.height; top += 4)
+        for (int left = 0; left < size.width; left += 4)
+            expected.push_back(leading_runs(votes_of_tile(sums, upright_sums, {left, top})));
+
+    for (const Path path : distinct_paths()) {
+        Rig rig(path);
+        const gpu::BufferLease lists = stereo::nominate(rig.gpu, rig.upload(paths));
+        Shortlists found(expected.size());
+        glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        glGetNamedBufferSubData(lists.id, 0, static_cast<GLsizeiptr>(lists.bytes), found.data());
+        CHECK(found == expected);
     }
 }
 
@@ -133,6 +212,7 @@ TEST_CASE("block matching equals plain sums over windows") {
     const auto [size, range, matcher] = GENERATE(table<Size, DisparityRange, BlockMatcher>({
         {{131, 33}, {-4, 21}, {5, Prefilter::sobel, 31, 480}},
         {{131, 17}, {3, 9}, {5, Prefilter::normalised, 20, 0}},
+        {{37, 17}, {0, 43}, {15, Prefilter::sobel, 63, 0}},
         {{83, 17}, {0, 5}, {51, Prefilter::sobel, 63, 0}},
         {{19, 3}, {-2030, 2048}, {5, Prefilter::sobel, 31, 0}},
     }));
