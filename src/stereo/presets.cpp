@@ -20,7 +20,7 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
     switch (preset) {
     case Preset::fast:
         matcher = VolumeMatcher{.cost = preset_cost,
-                                .optimiser = preset_optimiser({0.25F, 2.8F, 9}),
+                                .optimiser = preset_optimiser({0.29F, 2.5F, 9}),
                                 .stride = 2,
                                 .diagonal_pooling = true};
         refinement.speckle = {60, 1.5F};
@@ -29,15 +29,16 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
     case Preset::balanced:
         // Pooled costs are less noisy and the paths reach twice as far, which makes up for the coarser grid.
         matcher =
-            VolumeMatcher{.cost = preset_cost, .optimiser = preset_optimiser({0.29F, 2.9F, 7}), .stride = 2};
-        refinement.speckle = {70, 1.75F};
-        refinement.median = {11, 7};
+            VolumeMatcher{.cost = preset_cost, .optimiser = preset_optimiser({0.33F, 2.8F, 7}), .stride = 2};
+        refinement.speckle = {62, 1.75F};
+        refinement.median = {11, 6.7F};
         return;
     case Preset::best:
         // The plane fit does the smoothing, so the matcher can have a small window and keep its edges.
         matcher = VolumeMatcher{
             .cost = CensusColourCost{.census = {{5, 5}}, .colour = {40, 1.33F, 0.55F}, .census_share = 0.6F},
-            .optimiser = preset_optimiser({0.55F, 5, 8})};
+            .optimiser = preset_optimiser({0.52F, 5, 8})};
+        refinement.speckle = {58, 0.75F};
         refinement.planes = PlaneFit();
         refinement.median->window = 5;
         refinement.bilateral = DisparityBilateralFilter();

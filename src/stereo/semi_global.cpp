@@ -9,7 +9,7 @@ using gpu::reads;
 using gpu::writes;
 
 // The longest stretch of a path in a narrowed search, and its run-up.
-constexpr int stretch_pixels = 384;
+constexpr int stretch_pixels = 256;
 constexpr int run_up_pixels = 64;
 
 int in_cells(float penalty) {
