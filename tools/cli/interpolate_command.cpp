@@ -37,13 +37,22 @@ double chosen_speed(const Arguments& arguments) {
     return numerator / denominator;
 }
 
+io::PictureFormat format_of(const File& output, bool is_clip) try {
+    return io::is_video_name(output.path) ? io::PictureFormat{.integers = true}
+                                          : io::picture_format(output.path);
+} catch (const Error& error) {
+    throw Error(
+        error.kind(),
+        join(error.what(), is_clip ? "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m" : ""));
+}
+
 struct InterpolationJob : Job {
     explicit InterpolationJob(const Arguments& arguments)
         : Job(arguments, {arguments.file("A"), arguments.file("B")}, {{arguments.file("--output")}}),
           options(chosen_options<FlowOptions>(arguments)),
           time(arguments.value<double>("--at", Domain::reals(0, 1)).value_or(0.5)),
           writes_video(io::is_video_name(outputs[0].path)),
-          holds(writes_video ? io::PictureFormat{.integers = true} : io::picture_format(outputs[0].path)) {
+          holds(format_of(outputs[0], sources.size() == 1)) {
         if (sources.size() == 2) {
             if (names_a_clip(*this))
                 refuse("two pictures give one picture; a clip is given alone, as a video, a folder or a "
