@@ -40,6 +40,7 @@ uint key_of(uint pair, int which, int index, uint largest) {
     return mix(no_key, (cost << index_bits) + uint(index), cost <= largest);
 }
 
+// Of the second best, only the cost is kept: its index may be that of another cell on the same side.
 Ranking finish(GroupRanking groups, uint largest) {
     int first = int(groups.best & 0xffffu);
     uint after = mix(groups.after, no_costs, first + 8 >= count);

@@ -18,11 +18,10 @@ layout(local_size_x = 4 * tile_blocks + 2, local_size_y = 2 * tile_blocks + 2) i
 layout(std430) restrict readonly buffer Paths { uvec4 paths[]; };
 layout(std430) restrict writeonly buffer Shortlists { uvec4 shortlists[]; };
 
-// A block gives its best run 1. These are for the runs beside that, for the best of all others, and for the
-// best along the vertical paths.
-const float neighbour_vote = 0.15, rival_vote = 0.15, upright_vote = 0.35;
-// The excess over the best run's cost that halves the first two.
-const float neighbour_halving = 33.0, rival_halving = 100.0;
+// A block gives its best run 1. These are for the runs beside that, and for the best along the vertical paths.
+const float neighbour_vote = 0.15, upright_vote = 0.35;
+// The excess over the best run's cost that halves a neighbour's vote.
+const float neighbour_halving = 33.0;
 // What the votes of a block count in the tiles beside its own.
 const float outside_share = 0.4;
 // A surface may reach into the next run, which gets this share of a run's votes.
@@ -58,18 +57,12 @@ void vote(int tile, uint key, float weight) {
         atomicAdd(votes[tile][1u + (key & index_mask)], uint(256.0 * weight));
 }
 
-float nearness(float excess, float halving) {
-    return exp2(-excess / halving);
-}
-
 // `local` is the block's place among those of the workgroup's tiles.
 void cast_votes(ivec2 block, ivec2 local) {
     Ranking ranking, upright;
     rank_runs(block, ranking, upright);
-    float best = cost_of(ranking.best);
-    vec3 weights = vec3(neighbour_vote * nearness(cost_of(ranking.below) - best, neighbour_halving),
-                        neighbour_vote * nearness(cost_of(ranking.above) - best, neighbour_halving),
-                        rival_vote * nearness(cost_of(ranking.second_best) - best, rival_halving));
+    vec2 excess = vec2(cost_of(ranking.below), cost_of(ranking.above)) - cost_of(ranking.best);
+    vec2 weights = neighbour_vote * exp2(-excess / neighbour_halving);
     ivec2 first = max(local - 1, 0) / tile_blocks, last = min((local + 1) / tile_blocks, tiles - 1);
     for (int y = first.y; y <= last.y; ++y)
         for (int x = first.x; x <= last.x; ++x) {
@@ -79,7 +72,6 @@ void cast_votes(ivec2 block, ivec2 local) {
             vote(tile, upright.best, share * upright_vote);
             vote(tile, ranking.below, share * weights.x);
             vote(tile, ranking.above, share * weights.y);
-            vote(tile, ranking.second_best, share * weights.z);
         }
 }
 

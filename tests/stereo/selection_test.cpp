@@ -55,15 +55,10 @@ std::vector<int> votes_of_tile(const Cells& sums, const Cells& upright_sums, glm
                         static_cast<int>(256 * share * weight *
                                          std::exp2((sums.at(x, y, best) - sums.at(x, y, run)) / halving));
             };
-            int rival = -1;
-            for (int run = 0; run < sums.count; ++run)
-                if (std::abs(run - best) > 1 && (rival < 0 || sums.at(x, y, run) < sums.at(x, y, rival)))
-                    rival = run;
             vote(best, 1, HUGE_VAL);
             vote(best_in(upright_sums), 0.35, HUGE_VAL);
             vote(best - 1, 0.15, 33);
             vote(best + 1, 0.15, 33);
-            vote(rival, 0.15, 100);
         }
     return votes;
 }
