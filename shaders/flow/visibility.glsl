@@ -7,19 +7,34 @@ uniform float to_level;
 // flow::ConfidenceTuning explains these.
 uniform float half_variance;
 uniform float tap_spacing;
+uniform float half_isotropy;
 
-// Patches can agree on sensor noise. Taps at pixel corners average most of it away, and leave the texture.
+float saturate_square(float ratio) {
+    return ratio * ratio / (1.0 + ratio * ratio);
+}
+
+// Patches can agree on sensor noise. Means of 2x2 pixels average most of it away, and leave the texture.
+// And where all gradients are parallel, no motion can be seen along the edges: the aperture problem.
 float texture_strength(vec2 position) {
     // Just over a half, so that every driver rounds a tie the same way.
     vec2 corner = floor(position * to_level + 0.501);
     float middle = source_at(corner);
     vec2 moments = vec2(0.0);
+    vec3 structure = vec3(0.0);
     for (int i = 0; i < 9; ++i) {
-        float value = source_at(corner + tap_spacing * vec2(i % 3 - 1, i / 3 - 1)) - middle;
+        vec2 tap = corner + tap_spacing * vec2(i % 3 - 1, i / 3 - 1);
+        // Kept off the frame, where a repeated edge would turn the gradient.
+        tap = max(min(tap, level_size - 1.0), 1.0);
+        vec4 quad = textureGather(images, vec3(tap * texel_size, first_layer)) - middle;
+        float value = dot(quad, vec4(0.25));
         moments += vec2(value, value * value) / 9.0;
+        vec2 gradient = vec2(quad.y - quad.w, quad.z - quad.x);
+        structure += gradient.xxy * gradient.xyy;
     }
-    float ratio = (moments.y - moments.x * moments.x) / half_variance;
-    return ratio * ratio / (1.0 + ratio * ratio);
+    float trace = structure.x + structure.z;
+    float isotropy = (structure.x * structure.z - structure.y * structure.y) / (trace * trace + 1e-6);
+    return saturate_square((moments.y - moments.x * moments.x) / half_variance) *
+           saturate_square(isotropy / half_isotropy);
 }
 
 bool lands_in_frame(vec2 landing) {

@@ -1,10 +1,19 @@
 // Up to seven levels of a luma pyramid at once: a workgroup halves its 64x64 tile again and again.
-// variant: FROM_PICTURES=1 FIRST_STORED=0 LEVELS=7
-// variant: FROM_PICTURES=0 FIRST_STORED=1 LEVELS=3
+// variant: FROM_PICTURES=1 PLAIN=0 FIRST_STORED=0 LEVELS=7
+// variant: FROM_PICTURES=1 PLAIN=1 FIRST_STORED=1 LEVELS=5
+// variant: FROM_PICTURES=0 PLAIN=0 FIRST_STORED=1 LEVELS=3
 #include "gpu/unroll.glsl"
 #include "imaging/input.glsl"
 
-layout(local_size_x = 32, local_size_y = 8) in;
+// The first three halvings use a binomial filter, which needs a margin around the tile. Under a plain mean,
+// fine stripes would become a moire that moves another way.
+#define MARGIN(level) (7 >> (level))
+#define SIDE(level) ((64 >> (level)) + 2 * MARGIN(level))
+const vec4 binomial = vec4(1.0, 3.0, 3.0, 1.0) / 8.0;
+
+// An invocation starts from a piece of one column, which it halves in its registers.
+const int strips = 4, strip_rows = 20, taps = strip_rows + 2, lanes = strips * SIDE(0);
+layout(local_size_x = SIDE(0), local_size_y = strips) in;
 
 #if FROM_PICTURES
 uniform sampler2D picture0, picture1;
@@ -16,39 +25,56 @@ uniform ivec2 size;
 uniform int first_layer;
 layout(r32f) uniform writeonly image2DArray level0, level1, level2, level3, level4, level5, level6;
 
-shared float halved[2][32][32];
+shared float columns[strips * strip_rows / 2][SIDE(0)];
+// The tile with its margin, at two levels in turn. Beyond the picture they repeat its edge.
+shared float cells[2][SIDE(1)][SIDE(1)];
 
-// An invocation starts from four quads of 2x2 pixels.
-ivec2 base_position(int quad, int i) {
-    ivec2 local = ivec2(gl_LocalInvocationID.xy) + ivec2(0, 8 * quad);
-    return min(64 * ivec2(gl_WorkGroupID.xy) + 2 * local + ivec2(i & 1, i >> 1), size - 1);
+ivec2 corner(int level) {
+    return (64 >> level) * ivec2(gl_WorkGroupID.xy) - MARGIN(level);
+}
+
+ivec2 position_of(int level, ivec2 cell) {
+    return clamp(corner(level) + cell, ivec2(0), (size - 1) >> level);
+}
+
+ivec2 strip_cell(int row) {
+    return ivec2(gl_LocalInvocationID.x, strip_rows * int(gl_LocalInvocationID.y) + row);
 }
 
 #if FROM_PICTURES
-mat4 read_picture(sampler2D picture, int encoding) {
-    vec3 texels[16];
-    for (int i = 0; i < 16; ++i)
-        texels[i] = texelFetch(picture, base_position(i / 4, i % 4), 0).rgb;
-    mat4 quads;
-    for (int i = 0; i < 16; ++i)
-        quads[i / 4][i % 4] = luma(decode_colour(texels[i], encoding));
-    return quads;
+float[taps] read_picture(sampler2D picture, int encoding) {
+    vec3 texels[taps];
+    for (int i = 0; i < taps; ++i)
+        texels[i] = texelFetch(picture, position_of(0, strip_cell(i)), 0).rgb;
+    float strip[taps];
+    for (int i = 0; i < taps; ++i)
+#if PLAIN
+        strip[i] = luma(255.0 * (encoding == encoding_grey ? texels[i].rrr : texels[i]));
+#else
+        strip[i] = luma(decode_colour(texels[i], encoding));
+#endif
+    return strip;
 }
 
-mat4 read_base(int layer) {
-    return layer == 0 ? read_picture(picture0, encoding0) : read_picture(picture1, encoding1);
+float[taps] read_base(int layer) {
+    if (layer == 0)
+        return read_picture(picture0, encoding0);
+    return read_picture(picture1, encoding1);
 }
 #else
-mat4 read_base(int layer) {
-    mat4 quads;
-    for (int i = 0; i < 16; ++i)
-        quads[i / 4][i % 4] = texelFetch(base, ivec3(base_position(i / 4, i % 4), layer), 0).r;
-    return quads;
+float[taps] read_base(int layer) {
+    float strip[taps];
+    for (int i = 0; i < taps; ++i)
+        strip[i] = texelFetch(base, ivec3(position_of(0, strip_cell(i)), layer), 0).r;
+    return strip;
 }
 #endif
 
 // OpenGL drops stores outside an image, so partial tiles need no test.
-void store(int level, ivec3 position, float value) {
+void store(int level, ivec2 cell, int layer, float value) {
+    if (!inside(cell - MARGIN(level), ivec2(64 >> level)))
+        return;
+    ivec3 position = ivec3(corner(level) + cell, layer);
 #define STORE(n, image) if (FIRST_STORED <= n && n < LEVELS && level == n) imageStore(image, position, vec4(value))
     STORE(0, level0);
     STORE(1, level1);
@@ -59,32 +85,38 @@ void store(int level, ivec3 position, float value) {
     STORE(6, level6);
 }
 
+#define FOUR(row, x) vec4(row[x], row[x + 1], row[x + 2], row[x + 3])
+
+float halve(int level, ivec2 cell) {
+    ivec2 nearest = position_of(level, cell) - corner(level), first = 2 * nearest;
+    if (level == 1)
+        return dot(binomial, FOUR(columns[nearest.y], first.x));
+    int finer = (level - 1) & 1;
+    vec4 values;
+    for (int i = 0; i < 4; ++i)
+        values[i] = level <= 3 ? 4.0 * binomial[i] * dot(binomial, FOUR(cells[finer][first.y + i], first.x))
+                               : cells[finer][first.y + i / 2][first.x + i % 2];
+    return dot(values, vec4(0.25));
+}
+
 void main() {
     int layer = first_layer + int(gl_WorkGroupID.z);
-    ivec2 tile = ivec2(gl_WorkGroupID.xy);
+    float strip[taps] = read_base(layer);
+    for (int row = 0; row < strip_rows; ++row)
+        store(0, strip_cell(row), layer, strip[row]);
+    for (int row = 0; row < strip_rows; row += 2)
+        columns[strip_cell(row).y / 2][gl_LocalInvocationID.x] = dot(binomial, FOUR(strip, row));
 
-    mat4 quads = read_base(layer);
-    for (int row = 0; row < 4; ++row) {
-        ivec2 local = ivec2(gl_LocalInvocationID.xy) + ivec2(0, 8 * row);
-        for (int i = 0; i < 4; ++i)
-            store(0, ivec3(64 * tile + 2 * local + ivec2(i & 1, i >> 1), layer), quads[row][i]);
-        float mean = dot(quads[row], vec4(0.25));
-        store(1, ivec3(32 * tile + local, layer), mean);
-        halved[1][local.y][local.x] = mean;
-    }
-
-    for (int level = 2; level < LEVELS; ++level) {
+    for (int level = 1; level < LEVELS; ++level) {
         barrier();
-        int side = 64 >> level, index = int(gl_LocalInvocationIndex), from = (level - 1) & 1;
-        if (index < side * side) {
-            ivec2 local = ivec2(index % side, index / side);
-            // An odd side repeats the finer level's last row or column.
-            ivec2 last = ((size - 1) >> (level - 1)) - 2 * side * tile;
-            ivec2 low = min(2 * local, last), high = min(2 * local + 1, last);
-            float mean = 0.25 * (halved[from][low.y][low.x] + halved[from][low.y][high.x] +
-                                 halved[from][high.y][low.x] + halved[from][high.y][high.x]);
-            halved[level & 1][local.y][local.x] = mean;
-            store(level, ivec3(side * tile + local, layer), mean);
+        for (int first = 0; first < SIDE(level) * SIDE(level); first += lanes) {
+            uint index = uint(first) + gl_LocalInvocationIndex, side = uint(SIDE(level));
+            ivec2 cell = ivec2(index % side, index / side);
+            if (cell.y < SIDE(level)) {
+                float value = halve(level, cell);
+                cells[level & 1][cell.y][cell.x] = value;
+                store(level, cell, layer, value);
+            }
         }
     }
 }

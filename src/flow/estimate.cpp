@@ -163,7 +163,7 @@ private:
     const Problem& problem_;
     const FlowOptions& options_;
     const Results& results_;
-    static constexpr Tuning tuning_{};
+    const Tuning& tuning_ = problem_.tuning;
     LevelRange range_;
     unsigned seed_ = 0;
 };

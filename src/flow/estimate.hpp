@@ -32,7 +32,7 @@ struct LearnedInputs {
 struct Problem {
     const imaging::Pyramid& pyramid;
     /// The pyramid's layer that holds the first image.
-    int first_layer;
+    int first_layer = 0;
     gl::TextureRef still_field;
     /// Optional.
     gl::TextureRef guess;
@@ -40,6 +40,8 @@ struct Problem {
     const LearnedInputs* learned = nullptr;
     /// Optional, with the layers of `pyramid`.
     const imaging::Pyramid* masks = nullptr;
+    /// Only the fitter gives others.
+    Tuning tuning = {};
 };
 
 /// Full-resolution textures; all but `flow` are optional, and asking for them does not change it.

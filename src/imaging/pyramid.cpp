@@ -5,6 +5,14 @@
 #include <algorithm>
 
 namespace parallax::imaging {
+namespace {
+
+/// Such a picture needs neither decoding nor a guard against NaN, which would take most of the pass's time.
+bool is_plain(const Input& picture) {
+    return picture.format == GL_R8 || picture.format == GL_RGB8 || picture.format == GL_RGBA8;
+}
+
+} // namespace
 
 // A second pass starts from the first one's last level, which is therefore always kept.
 Pyramid::Pyramid(gpu::Dispatcher& gpu, Size size, int finest, int coarsest)
@@ -31,6 +39,7 @@ void Pyramid::build_layers(gpu::Dispatcher& gpu, const Input& first, const Input
             .label = "pyramids",
             .shader = "imaging/pyramid.comp",
             .defines = {{"FROM_PICTURES", base == 0},
+                        {"PLAIN", base == 0 && is_plain(first) && is_plain(second)},
                         {"FIRST_STORED", base == 0 ? finest_ : 1},
                         {"LEVELS", std::min(coarsest_ - base, halvings_per_pass) + 1}},
             .resources = {reads("picture0", first), reads("picture1", second), reads("base", level[0]),

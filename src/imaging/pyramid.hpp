@@ -8,8 +8,9 @@
 
 namespace parallax::imaging {
 
-/// Level n is GL_R32F, from 0 to 255, with one layer a picture. It is the 2x2 mean of level n - 1, its size
-/// rounded up, so positions scale by exactly two from level to level.
+/// Level n is GL_R32F, from 0 to 255, with one layer a picture. It has half the size of level n - 1,
+/// rounded up, so positions scale by exactly two from level to level. Of every six halvings, the first three
+/// filter by (1, 3, 3, 1), and the rest take the mean of 2x2 pixels.
 class Pyramid {
 public:
     static constexpr int max_level = 12;

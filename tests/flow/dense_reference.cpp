@@ -171,14 +171,22 @@ Plane<float> confidence(const Level& level, const Field& patches, const Flow& fo
                 const float value = trust * (1 + tuning.half_trust) / (trust + tuning.half_trust) /
                                     (1 + std::pow(doubt / tuning.tolerance, 2.0F));
                 vec2 moments(0);
+                glm::mat2 structure(0);
                 for (int i = 0; i < 9; ++i) {
-                    const float tap = level.source.bilinear(vec2(p + 1 + 3 * ivec2(i % 3 - 1, i / 3 - 1))) -
-                                      level.source(p);
+                    const ivec2 last(forward.size.width - 1, forward.size.height - 1);
+                    const ivec2 q = glm::clamp(p + 1 + 3 * ivec2(i % 3 - 1, i / 3 - 1), ivec2(1), last);
+                    const vec2 gradient(level.source(q) - level.source(q - 1),
+                                        level.source(q - down) - level.source(q - right));
+                    structure += glm::outerProduct(gradient, gradient);
+                    const float tap = level.source.bilinear(vec2(q)) - level.source(p);
                     moments += vec2(tap, tap * tap) / 9.0F;
                 }
                 const float ratio =
                     std::pow((moments.y - moments.x * moments.x) / tuning.half_variance, 2.0F);
-                return level.in_frame(landing) ? value * ratio / (1 + ratio) : 0;
+                const float isotropy =
+                    glm::determinant(structure) / std::pow(structure[0][0] + structure[1][1], 2.0F);
+                const float aperture = 1 / (1 + std::pow(tuning.half_isotropy / isotropy, 2.0F));
+                return level.in_frame(landing) ? value * aperture * ratio / (1 + ratio) : 0;
             }};
 }
 

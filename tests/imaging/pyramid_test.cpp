@@ -11,7 +11,7 @@ using namespace parallax;
 using namespace parallax::test;
 using glm::ivec2;
 
-TEST_CASE("every pyramid level is the 2x2 mean of the luma below it") {
+TEST_CASE("every pyramid level is the filtered and halved luma below it") {
     const Size size = GENERATE(Size{1, 1}, Size{65, 33}, Size{259, 131}, Size{322, 6});
     const int finest = GENERATE(0, 2);
     constexpr int coarsest = 8;
@@ -39,9 +39,11 @@ TEST_CASE("every pyramid level is the 2x2 mean of the luma below it") {
                 CHECK(agreement(to_plane<float>(pyramid[level], layer), expected,
                                 [](float a, float b) { return std::abs(a - b) < 1e-3F; }) == 1);
             expected = Plane<float>(ceil_div(expected.size, 2), [&](ivec2 p) {
-                return (expected(2 * p) + expected(2 * p + ivec2(1, 0)) + expected(2 * p + ivec2(0, 1)) +
-                        expected(2 * p + 1)) /
-                       4;
+                const glm::vec4 kernel = level % 6 < 3 ? glm::vec4(1, 3, 3, 1) : glm::vec4(0, 4, 4, 0);
+                float sum = 0;
+                for (int i = 0; i < 16; ++i)
+                    sum += kernel[i % 4] * kernel[i / 4] * expected(2 * p - 1 + ivec2(i % 4, i / 4));
+                return sum / 64;
             });
         }
     }
