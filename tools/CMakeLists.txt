@@ -1,5 +1,6 @@
 add_subdirectory(common)
 add_subdirectory(cli)
 add_subdirectory(sample)
+add_subdirectory(training)
 add_subdirectory(examples)
 add_subdirectory(viewer)

@@ -30,23 +30,24 @@ const int relu = 1, bounded = 2;
 
 #if HALVES
 #define Quad f16vec4
-Quad weight(int first, int offset) {
+Quad stored(int first, int offset) {
     uvec4 word = words[(first >> 1) + offset / 2];
     uvec2 pairs = offset % 2 == 0 ? word.xy : word.zw;
     return Quad(unpackFloat2x16(pairs.x), unpackFloat2x16(pairs.y));
 }
-#elif STAGED
-// llvmpipe reads shared memory several times faster than a buffer, so a group's weights are copied there first.
-#define Quad vec4
-shared vec4 staged[STAGED * QUADS];
-Quad weight(int first, int offset) {
-    return staged[first + offset];
-}
 #else
 #define Quad vec4
-Quad weight(int first, int offset) {
+Quad stored(int first, int offset) {
     return uintBitsToFloat(words[first + offset]);
 }
+#endif
+
+#if STAGED
+// llvmpipe reads shared memory several times faster than a buffer, so a group's weights are copied there first.
+shared vec4 staged[STAGED * QUADS];
+#define weight(first, offset) staged[first + offset]
+#else
+#define weight stored
 #endif
 
 // The kernel's rows that one step takes. Those of a 3x3 kernel share most of their loads.
@@ -110,21 +111,22 @@ void main() {
     int first_layer = QUADS * work_group().z, image = first_layer / output_slices;
     int first = first_weight + first_layer % output_slices / QUADS * weights_per_group;
     int part = SPLIT > 1 ? int(gl_LocalInvocationID.z) : 0;
+
+    for (int quad = 0; quad < QUADS; ++quad) {
+        Quad bias = stored(first, quad) * Quad(part == 0 ? 1.0 : 0.0);
+        for (int row = 0; row < ROWS; ++row)
+            sums[row][quad] = bias;
+    }
+    first += QUADS;
 #if STAGED
-    for (int i = int(gl_LocalInvocationIndex); i < weights_per_group; i += lanes_x * lanes_y)
-        staged[i] = uintBitsToFloat(words[first + i]);
+    for (int i = int(gl_LocalInvocationIndex); i < weights_per_group - QUADS; i += lanes_x * lanes_y)
+        staged[i] = stored(first, i);
     first = 0;
     barrier();
     if (!inside(top, size))
         return;
 #endif
 
-    for (int quad = 0; quad < QUADS; ++quad) {
-        Quad bias = weight(first, quad) * Quad(part == 0 ? 1.0 : 0.0);
-        for (int row = 0; row < ROWS; ++row)
-            sums[row][quad] = bias;
-    }
-    first += QUADS;
     ACCUMULATE(input0, layout0);
 #if INPUTS > 1
     ACCUMULATE(input1, layout1);

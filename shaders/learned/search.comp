@@ -2,7 +2,7 @@
 #include "learned/descriptor.glsl"
 
 // The square is dealt out among the invocations along z.
-const int parts = 8;
+const int parts = 16;
 layout(local_size_x = 8, local_size_y = 4, local_size_z = parts) in;
 
 uniform int source_frame;

@@ -97,7 +97,7 @@ FlowOptions::FlowOptions(Preset preset) {
     case Preset::balanced:
         return;
     case Preset::best:
-        fill_rounds = 2;
+        random_trials = 3;
         fill_samples = 128;
         learned = true;
         return;

@@ -52,7 +52,7 @@ Tensor convolve(gpu::Dispatcher& gpu, const Layer& layer, const Convolution& con
                     {"SPLIT", tiling.split},
                     {"QUADS", group / 4},
                     {"HALVES", layer.precision == Precision::half},
-                    {"STAGED", tiling.staged ? most_fan_in + 1 : 0}},
+                    {"STAGED", tiling.staged ? most_fan_in : 0}},
         .resources = {reads("input0", inputs[0]), reads("input1", inputs[1]), reads("input2", inputs[2]),
                       reads("residual", convolution.residual ? convolution.residual : inputs[0]),
                       reads("Weights", layer.buffer), writes("result", result)},

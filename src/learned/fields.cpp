@@ -70,6 +70,18 @@ Flow update(gpu::Dispatcher& gpu, const Candidates& candidates, const Tensor& de
     return updated;
 }
 
+Flow spread(gpu::Dispatcher& gpu, const gl::TextureRef& flow, const Tensor& affinity) {
+    Flow result = gpu.texture(GL_RG32F, flow.size);
+    gpu.dispatch({
+        .label = "spread",
+        .shader = "learned/spread.comp",
+        .resources = {reads("flow", flow), reads("affinity", affinity), writes("spread", result)},
+        .uniforms = {{"size", flow.size}},
+        .extent = flow.size,
+    });
+    return result;
+}
+
 void conclude(gpu::Dispatcher& gpu, const Candidates& candidates, const Tensor& decision,
               const Verdict& verdict) {
     apply_decision(gpu, candidates, decision, 1, verdict);

@@ -39,6 +39,9 @@ Flow pool(gpu::Dispatcher& gpu, const gl::TextureRef& flow, const Tensor& doubt,
 /// A vote among the candidates, and a step. `scale` is the full-size pixels in one of this level's.
 Flow update(gpu::Dispatcher& gpu, const Candidates& candidates, const Tensor& decision, int scale);
 
+/// Fits an affine motion to the flows of trusted pixels that are alike, by 16 channels of `affinity`.
+Flow spread(gpu::Dispatcher& gpu, const gl::TextureRef& flow, const Tensor& affinity);
+
 /// The last update, whose second rival is the backward flow and whose decision has half the size.
 void conclude(gpu::Dispatcher& gpu, const Candidates& candidates, const Tensor& decision,
               const Verdict& verdict);

@@ -14,6 +14,7 @@ struct Level {
     int number;
     /// The coarser levels share their weights.
     const char* encoder;
+    int encoder_blocks;
     const char* decoder;
     int search_radius;
     int iterations;
@@ -22,10 +23,10 @@ struct Level {
 };
 
 constexpr int level_count = 4;
-constexpr std::array<Level, level_count> levels{{{2, "encode4", "fine", 4, 1},
-                                                 {3, "encode8", "coarse", 8, 2},
-                                                 {4, "encode", "coarse", 8, 3},
-                                                 {5, "encode", "coarse", 8, 2}}};
+constexpr std::array<Level, level_count> levels{{{2, "encode4", 2, "fine", 4, 2},
+                                                 {3, "encode8", 2, "coarse", 12, 2},
+                                                 {4, "encode", 1, "coarse", 12, 2},
+                                                 {5, "encode", 1, "coarse", 8, 1}}};
 
 /// The classical flow at one level, with a guide to it whose first channel is doubt.
 struct Summary {
@@ -48,19 +49,20 @@ public:
         half_ = apply("encode2", {{pictures}, relu});
         for (int i = 0; i < level_count; ++i) {
             const std::string name = levels[i].encoder;
-            features_[i] = blocks(name, i == 0 ? 2 : 1, apply(name, {{i == 0 ? half_ : features_[i - 1]}}));
+            features_[i] =
+                blocks(name, levels[i].encoder_blocks, apply(name, {{i == 0 ? half_ : features_[i - 1]}}));
             descriptors_[i] =
                 normalise(gpu_, apply(levels[i].decoder + std::string(".describe"), {{features_[i]}}));
         }
     }
 
     void refine(const Task& task, const Verdict& verdict) {
-        const Tensor evidence = inspect(gpu_, task.pictures, task.forward, task.backward, task.forward, 2);
+        Tensor evidence = inspect(gpu_, task.pictures, task.forward, task.backward, task.forward, 2);
         const std::array<Summary, level_count> summaries = summarise(task, evidence);
         Draft draft;
         for (int i = level_count - 1; i >= 0; --i)
             draft = decode(task, i, summaries[i], std::move(draft));
-        finish(task, evidence, draft, verdict);
+        finish(task, std::move(evidence), draft, verdict);
     }
 
 private:
@@ -75,11 +77,11 @@ private:
         return convolve(gpu_, weights_[name], convolution, std::move(state));
     }
 
-    Tensor blocks(const std::string& name, int count, Tensor state, Activation last = none) {
+    Tensor blocks(const std::string& name, int count, Tensor state) {
         for (int block = 0; block < count; ++block) {
             const std::string prefix = name + '.' + std::to_string(block);
             const Tensor inner = apply(prefix + 'a', {{state}, relu});
-            state = add(prefix + 'b', {inner}, block + 1 == count ? last : none, std::move(state));
+            state = add(prefix + 'b', {inner}, block + 1 == count ? bounded : none, std::move(state));
         }
         return state;
     }
@@ -102,20 +104,21 @@ private:
         const auto timed = gpu_.scope({"level", level.number, classical.flow.size});
         const std::string name = level.decoder;
         const FramePair descriptors{descriptors_[index], task.pictures.source};
+        const TensorView features = features_[index].frame(descriptors.source);
         Flow flow = std::move(coarser.flow);
         const auto current = [&]() -> const gl::TextureRef& { return flow ? flow : classical.flow; };
 
         const Flow found = search(gpu_, descriptors, current(), level.search_radius);
-        const Tensor context =
-            apply("context" + std::to_string(level.scale()),
-                  {{features_[index].frame(descriptors.source), classical.guide, coarser.state.doubled()}});
+        const Tensor context = apply("context" + std::to_string(level.scale()),
+                                     {{features, classical.guide, coarser.state.doubled()}});
         Tensor state;
         for (int iteration = 0; iteration < level.iterations; ++iteration) {
             const Candidates candidates{current(), classical.flow, found};
             state = apply(name + ".mix",
                           {{state ? state : context, observe(gpu_, descriptors, candidates)}, relu, context});
-            state = blocks(name, 2, std::move(state), bounded);
+            state = blocks(name, 2, std::move(state));
             flow = update(gpu_, candidates, apply(name + ".decide", {{state}}), level.scale());
+            flow = spread(gpu_, flow, apply(name + ".relate", {{state, features}}));
         }
 
         const Size finer = index > 0 ? features_[index - 1].size : task.forward.size;
@@ -124,14 +127,16 @@ private:
     }
 
     /// The classical flow is the more precise where it is right, so each pixel chooses once more.
-    void finish(const Task& task, const Tensor& evidence, const Draft& draft, const Verdict& verdict) {
+    void finish(const Task& task, Tensor evidence, const Draft& draft, const Verdict& verdict) {
         const auto timed = gpu_.scope({"finish"});
-        Tensor state =
-            apply("finish.look",
-                  {{evidence, inspect(gpu_, task.pictures, draft.flow, task.backward, task.forward, 0)}});
+        Tensor state = apply("finish.recall", {{evidence}});
+        // The draft's evidence can now have its memory.
+        evidence = {};
+        evidence = inspect(gpu_, task.pictures, draft.flow, task.backward, task.forward, 0);
+        state = add("finish.look", {evidence}, none, std::move(state));
         state = add("finish.mix", {half_.frame(task.pictures.source), draft.state.doubled()}, relu,
                     std::move(state));
-        state = blocks("finish", 1, std::move(state), bounded);
+        state = blocks("finish", 1, std::move(state));
         conclude(gpu_, {task.forward, draft.flow, task.backward}, apply("finish.decide", {{state}}), verdict);
     }
 

@@ -9,8 +9,8 @@
 
 namespace parallax::learned {
 
-/// The weights of eight outputs, and their biases, fit the shared memory that OpenGL guarantees.
-inline constexpr int most_fan_in = 1023;
+/// The weights of eight outputs fit the shared memory that OpenGL guarantees.
+inline constexpr int most_fan_in = 1024;
 
 struct LayerShape {
     int inputs = 0;

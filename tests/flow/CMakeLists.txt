@@ -1,4 +1,5 @@
 parallax_add_test(flow SOURCES
+    accuracy_test.cpp
     dense_reference.cpp
     patch_reference.cpp
     pipeline_test.cpp

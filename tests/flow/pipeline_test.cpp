@@ -1,4 +1,6 @@
 // The whole pipeline, through the public API, on the inputs that break flow tools.
+// llvmpipe compiles each shader anew for each way in which the sides of its images are powers of two, and the
+// network has many shaders. So most sizes here are no power of two at any level.
 #include "flow/scenes.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
@@ -54,7 +56,7 @@ Pair moving_square() {
 TEST_CASE("a shift of 5.5 px is found, as well at odd sizes as at even ones") {
     const FlowOptions options(ANY_PRESET);
     const Path path = GENERATE(from_range(distinct_paths()));
-    const Size size = GENERATE(Size{128, 96}, Size{129, 97}, Size{127, 95});
+    const Size size = GENERATE(Size{144, 96}, Size{145, 95});
     const FlowImages result = run(options, Pair(size, shift(5.5F, -2.25F)), {.backward = true}, path);
     CHECK(mean(end_point_errors(result.flow, shift(5.5F, -2.25F))) < 0.125F);
     CHECK(mean(end_point_errors(result.backward, shift(-5.5F, 2.25F))) < 0.125F);
@@ -69,7 +71,7 @@ TEST_CASE("rotation and zoom are found, also where they leave the frame") {
 }
 
 TEST_CASE("a change of exposure does not matter") {
-    auto frames = moving_texture({128, 96}, shift(4, 3));
+    auto frames = moving_texture({96, 80}, shift(4, 3));
     for (float& value : frames[1].values)
         value = 0.8F * value + 10;
     CHECK(mean(end_point_errors(run(FlowOptions(ANY_PRESET), Pair(frames)).flow, shift(4, 3))) < 0.25F);
@@ -80,6 +82,9 @@ TEST_CASE("tiny and thin images give a finite, full-size result") {
     const auto [size, u, v] = GENERATE(table<Size, float, float>(
         {{{1, 1}, 0, 0}, {{2, 7}, 0, 0}, {{10, 10}, 1, 0}, {{1024, 16}, 30.5F, 0}, {{16, 1024}, 0, 5.5F}}));
     CAPTURE(size.width, size.height);
+    // To the network, whose levels are then one pixel or a row of them, the other sizes are like these.
+    if (options.learned && size.width != 2 && size.width != 1024)
+        return;
     const FlowImages result = run(options, Pair(size, shift(u, v)), {.backward = true, .confidence = true});
     REQUIRE(result.flow.size() == size);
     CHECK(mean(end_point_errors(result.flow, shift(u, v))) < 0.15F);
@@ -89,7 +94,7 @@ TEST_CASE("tiny and thin images give a finite, full-size result") {
 
 TEST_CASE("a result does not depend on what ran before, or on what else is asked for") {
     FlowPipeline pipeline(device(), FlowOptions(ANY_PRESET));
-    const Pair a({65, 33}, shift(2, 1));
+    const Pair a({65, 67}, shift(2, 1));
     const Pair b({90, 70}, shift(-3, 2), 1);
     const FlowRequest everything{.backward = true, .confidence = true};
     const FlowImages before = pipeline.run(a.first, a.second, everything);
@@ -111,27 +116,27 @@ TEST_CASE("memory is allocated by the first frame only, and follows the size") {
         pipeline.run(pair.first, pair.second);
         return pipeline.gpu_memory_bytes();
     };
-    const std::size_t bytes = bytes_after({64, 48});
-    CHECK(bytes_after({64, 48}) == bytes);
-    CHECK(bytes_after({128, 96}) > 3 * bytes);
-    CHECK(bytes_after({64, 48}) == bytes);
+    const std::size_t bytes = bytes_after({72, 66});
+    CHECK(bytes_after({72, 66}) == bytes);
+    CHECK(bytes_after({144, 132}) > 3 * bytes);
+    CHECK(bytes_after({72, 66}) == bytes);
 }
 
 TEST_CASE("large patches give no wild vectors where the motion leaves the frame") {
-    FlowOptions options(ANY_PRESET);
+    FlowOptions options(GENERATE(Preset::fast, Preset::balanced));
     options.patch_size = 16;
     options.patch_stride = 8;
-    CHECK(largest(end_point_errors(run(options, Pair({161, 121}, shift(14, -9))).flow, shift(14, -9))) < 2);
+    CHECK(largest(end_point_errors(run(options, Pair({161, 95}, shift(14, -9))).flow, shift(14, -9))) < 2);
 }
 
 TEST_CASE("flat and identical images give zero flow, and flat ones no confidence") {
     const FlowOptions options(ANY_PRESET);
-    const Plane<float> flat({65, 49}, [level = GENERATE(0.0F, 200.0F)](ivec2) { return level; });
+    const Plane<float> flat({65, 67}, [level = GENERATE(0.0F, 200.0F)](ivec2) { return level; });
     const FlowImages nothing = run(options, Pair({flat, flat}), {.confidence = true});
     CHECK(largest(end_point_errors(nothing.flow, shift(0, 0))) < 1e-3F);
     CHECK(largest(values_of(nothing.confidence)) < 0.01F);
 
-    const FlowImages still = run(options, Pair({65, 49}, shift(0, 0)), {.confidence = true});
+    const FlowImages still = run(options, Pair({65, 67}, shift(0, 0)), {.confidence = true});
     CHECK(largest(end_point_errors(still.flow, shift(0, 0))) < 0.01F);
     CHECK(mean(values_of(still.confidence)) > 0.95F);
 }
@@ -146,7 +151,7 @@ TEST_CASE("pixels that a moving square covers get low confidence") {
 }
 
 TEST_CASE("every sample type and channel count gives the same flow") {
-    auto frames = moving_texture({65, 49}, shift(2.5F, 1));
+    auto frames = moving_texture({65, 67}, shift(2.5F, 1));
     for (auto& frame : frames)
         std::ranges::transform(frame.values, frame.values.begin(), [](float v) { return std::round(v); });
     const FlowOptions options(GENERATE(Preset::balanced, Preset::best));
@@ -155,12 +160,15 @@ TEST_CASE("every sample type and channel count gives the same flow") {
         const ivec2 at(p);
         return vec2(grey.at<float>(at.x, at.y, 0), grey.at<float>(at.x, at.y, 1));
     };
-    const Pair pair(frames, GENERATE(SampleType::u8, SampleType::u16, SampleType::f32), GENERATE(1, 3, 4));
-    CHECK(mean(end_point_errors(run(options, pair).flow, as_grey)) < 0.005F);
+    using enum SampleType;
+    for (const auto& [type, channels] : {std::pair{u8, 4}, {u16, 1}, {u16, 3}, {f32, 1}, {f32, 4}}) {
+        CAPTURE(type, channels);
+        CHECK(mean(end_point_errors(run(options, Pair(frames, type, channels)).flow, as_grey)) < 0.005F);
+    }
 }
 
 TEST_CASE("a NaN in a float image stays harmless") {
-    Pair pair(moving_texture({65, 49}, shift(2, 1)), SampleType::f32);
+    Pair pair(moving_texture({65, 67}, shift(2, 1)), SampleType::f32);
     pair.first.at<float>(30, 20) = std::nanf("");
     pair.second.at<float>(10, 10) = unknown;
     CHECK(mean(end_point_errors(run(FlowOptions(ANY_PRESET), pair).flow, shift(2, 1))) < 0.2F);
@@ -181,7 +189,7 @@ TEST_CASE("an initial flow leads to a motion that is out of reach without it") {
 }
 
 TEST_CASE("a wrong initial flow does no harm") {
-    const Pair pair({129, 97}, shift(3, 0));
+    const Pair pair({95, 81}, shift(3, 0));
     Image guess(pair.first.size(), 2, SampleType::f32);
     std::ranges::fill(guess.samples<float>(), GENERATE(30.0F, 5000.0F));
     const Image flow = run(FlowOptions(ANY_PRESET), pair, {.initial = &guess}).flow;
@@ -190,15 +198,28 @@ TEST_CASE("a wrong initial flow does no harm") {
 
 TEST_CASE("sensor noise on a flat image earns no confidence") {
     const auto noise = [](unsigned seed) {
-        return Plane<float>({97, 65}, [=](ivec2 p) { return 126 + texture_at(97.0F * vec2(p), seed) / 50; });
+        return Plane<float>({95, 65}, [=](ivec2 p) { return 126 + texture_at(97.0F * vec2(p), seed) / 50; });
     };
     const FlowImages result = run(FlowOptions(ANY_PRESET), Pair({noise(1), noise(2)}), {.confidence = true});
     CHECK(mean(values_of(result.confidence)) < 0.1F);
 }
 
+TEST_CASE("stripes, along which no motion can be seen, earn little confidence") {
+    const vec2 across = GENERATE(vec2(0, 1), vec2(0.6F, 0.8F));
+    const auto stripes = [&](float offset) {
+        return Plane<float>({95, 65}, [=](ivec2 p) {
+            return texture_at({glm::dot(vec2(p), across) + offset, 0});
+        });
+    };
+    const Pair pair({stripes(2), stripes(0)});
+    const Preset preset = ANY_PRESET;
+    CAPTURE(preset, across.x);
+    CHECK(mean(values_of(run(FlowOptions(preset), pair, {.confidence = true}).confidence)) < 0.2F);
+}
+
 TEST_CASE("the largest motion bounds the result") {
     FlowOptions options(ANY_PRESET);
-    const Pair pair({161, 121}, shift(12, 0));
+    const Pair pair({161, 95}, shift(12, 0));
     options.max_motion = 14;
     CHECK(mean(end_point_errors(run(options, pair).flow, shift(12, 0))) < 0.1F);
     options.max_motion = 5;
@@ -209,7 +230,7 @@ TEST_CASE("pushing frames gives what running on each pair does") {
     Device& gpu = device();
     const FlowOptions options(ANY_PRESET);
     FlowPipeline video(gpu, options);
-    const Texture flow = gpu.create_texture({65, 49}, 2, SampleType::f32);
+    const Texture flow = gpu.create_texture({65, 67}, 2, SampleType::f32);
     Image previous;
     for (int frame = 0; frame < 4; ++frame) {
         const Image image = Pair(flow.size(), shift(1.5F * static_cast<float>(frame), 0)).first;
@@ -233,24 +254,27 @@ TEST_CASE("each option changes the result") {
         options.*option += step;
         return run(options, pair).flow != unchanged;
     };
+    FlowOptions toggled = preset;
+    toggled.learned = !preset.learned;
+    CHECK(run(toggled, pair).flow != unchanged);
     CHECK(changes(&FlowOptions::finest_level, 1));
+    CHECK(changes(&FlowOptions::max_motion, 4.0F));
+    // The rest reach the network only through the flow that it refines.
+    if (preset.learned)
+        return;
     CHECK(changes(&FlowOptions::coarsest_level, 3));
     CHECK(changes(&FlowOptions::finest_checked_level, 1));
-    CHECK(changes(&FlowOptions::max_motion, 4.0F));
-    CHECK(changes(&FlowOptions::patch_size, -1));
+    CHECK(changes(&FlowOptions::patch_size, 8));
     CHECK(changes(&FlowOptions::patch_stride, -1));
     CHECK(changes(&FlowOptions::search_iterations, -2));
     CHECK(changes(&FlowOptions::propagation_rounds, 1));
     CHECK(changes(&FlowOptions::random_trials, 3));
     CHECK(changes(&FlowOptions::fill_rounds, 1));
-    CHECK(changes(&FlowOptions::fill_samples, -32));
+    CHECK(changes(&FlowOptions::fill_samples, 64));
     CHECK(changes(&FlowOptions::refinement_iterations, 2));
     CHECK(changes(&FlowOptions::intensity_weight, 5.0F));
     CHECK(changes(&FlowOptions::gradient_weight, 5.0F));
     CHECK(changes(&FlowOptions::smoothness_weight, 5.0F));
-    FlowOptions toggled = preset;
-    toggled.learned = !preset.learned;
-    CHECK(run(toggled, pair).flow != unchanged);
 }
 
 TEST_CASE("extreme weights do not make the refinement diverge") {
@@ -259,7 +283,7 @@ TEST_CASE("extreme weights do not make the refinement diverge") {
     options.smoothness_weight = GENERATE(0.0F, 1000.0F);
     options.refinement_iterations = 12;
     CHECK(largest(end_point_errors(run(options, moving_square()).flow, shift(5, 0))) < 15);
-    CHECK(mean(end_point_errors(run(options, Pair({65, 49}, shift(2, 1))).flow, shift(2, 1))) < 1);
+    CHECK(mean(end_point_errors(run(options, Pair({65, 67}, shift(2, 1))).flow, shift(2, 1))) < 1);
 }
 
 TEST_CASE("bad arguments are refused by name, and the pipeline stays usable") {

@@ -174,6 +174,39 @@ TEST_CASE("an update is a vote and a step, which shrinks where nothing moves") {
           }) == 1);
 }
 
+TEST_CASE("spreading fits an affine motion to the flows of trusted pixels that are alike") {
+    Rig rig;
+    const Plane<vec2> flow = rig.random_flow({53, 47}, 6);
+    const Slices affinity = rig.random_slices(flow.size, 4);
+    std::vector<ivec2> taps{{1, 1}, {2, 0},  {2, 3},  {4, 2},  {1, 5},   {7, 0},
+                            {6, 6}, {10, 3}, {4, 12}, {15, 0}, {14, 12}, {7, 22}};
+    for (std::size_t i = 0; i < 36; ++i)
+        taps.push_back({-taps[i].y, taps[i].x});
+    taps.emplace_back(0, 0);
+
+    CHECK(share_near(spread(rig.gpu, rig.upload(flow), rig.upload(affinity)), 0, 1e-3F, [&](ivec2 p) {
+              const auto vote = [&](int i) {
+                  const ivec2 q = p + taps[i];
+                  float sum = channel(affinity, 15, q);
+                  for (int key = 4; key < 15; ++key)
+                      sum -= std::pow(channel(affinity, key, q) - channel(affinity, key, p), 2.0F);
+                  const vec4 traits(1, std::log(glm::length(vec2(taps[i]))),
+                                    std::log1p(4 * glm::distance(flow(q), flow(p))),
+                                    std::log1p(glm::length(flow(q))) - std::log1p(glm::length(flow(p))));
+                  return q == p ? sum : sum + glm::dot(affinity[0](p), traits);
+              };
+              glm::mat3 normal(0);
+              glm::mat2x3 moments(0);
+              for (int i = 0; i < 49; ++i) {
+                  const vec3 place(taps[i], 1);
+                  const glm::mat3 ridge(vec3(3, 0, 0), vec3(0, 3, 0), vec3(0));
+                  normal += std::exp(vote(i)) * (glm::outerProduct(place, place) + ridge);
+                  moments += std::exp(vote(i)) * glm::outerProduct(place, flow(p + taps[i]));
+              }
+              return vec3(0, 0, 1) * (glm::inverse(normal) * moments);
+          }) == 1);
+}
+
 TEST_CASE("the last update follows the backward flow, keeps to the largest motion and gives a belief") {
     Rig rig;
     const Choices choices(rig, 3);

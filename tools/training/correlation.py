@@ -13,6 +13,8 @@ from .native import launch
 DESCRIPTOR = 32
 # Four channels for each candidate, and 7x7 correlations filled up to a multiple of four.
 OBSERVATION = 4 * CANDIDATES + 52
+# The most pixels of a level that teach its descriptors. All would take a fifth of a step.
+TEACHING_PIXELS = 50_000
 
 
 class Descriptors(NamedTuple):
@@ -51,6 +53,9 @@ class Observe(Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         source, target, flow = ctx.saved_tensors
-        results = torch.empty_like(source), torch.zeros_like(target)
-        launch("observe_backward", [source, target, flow, interleaved(gradients[0]), *results], extent(flow))
+        results = torch.zeros_like(source), torch.zeros_like(target)
+        batch, height, width = extent(flow)
+        count = min(max(TEACHING_PIXELS // (height * width), 1), batch)
+        pull = interleaved(gradients[0][:count] * (batch / count))
+        launch("observe_backward", [source, target, flow, pull, *results], [count, height, width])
         return *results, None, None, None

@@ -9,12 +9,13 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 
 from . import native, scenes, worlds
-from .classical import classical_flow
+from .classical import PRESETS, classical_flow
 from .layers import MOST_LAYERS, flatten
 from .scenes import Dice, Scene
 from .textures import make_banks
 
-SHARES = {scenes.stage: 0.5, worlds.street: 0.21, worlds.flight: 0.2, scenes.fluid: 0.06, scenes.plain: 0.03}
+SHARES = {scenes.stage: 0.47, worlds.street: 0.25, worlds.flight: 0.22, scenes.fluid: 0.04,
+          scenes.plain: 0.02}
 
 
 class Pairs(NamedTuple):
@@ -27,12 +28,14 @@ class Pairs(NamedTuple):
 
 
 def forget_parts(classical: Tensor) -> Tensor:
-    """Smooths regions away, as if the matcher had lost them, so that the network learns to match."""
+    """Smooths regions away or sends them astray, as a matcher may, so that the network learns to match."""
     height, width = classical.shape[2:]
     coarse = F.adaptive_avg_pool2d(classical, (3, 4))
-    smooth = F.interpolate(coarse, (height, width), mode="bilinear")
+    astray = torch.rand_like(coarse[:, :1, :1, :1]) < 0.4
+    detour = astray * (40 * torch.randn_like(coarse[:, :2, :1, :1]) + 8 * torch.randn_like(coarse[:, :2]))
+    smooth = F.interpolate(coarse + torch.cat([detour, -detour], 1), (height, width), mode="bilinear")
     blobs = F.interpolate(torch.randn_like(classical[:, :1, :4, :5]), (height, width), mode="bicubic")
-    return torch.where(blobs > -0.2, smooth, classical)
+    return torch.where(blobs > 0.7 * astray - 0.2, smooth, classical)
 
 
 class Scripts(Dataset[tuple[Tensor, Tensor]]):
@@ -59,7 +62,7 @@ class Studio:
         self.scripts, self.device, self.dice = scripts, device, Dice(scripts.seed)
         # Composing takes Python longer than drawing takes a GPU.
         self.queue = iter(DataLoader(scripts, batch_size=None, sampler=itertools.count(),
-                                     num_workers=3 if device.type == "cuda" else 0))
+                                     num_workers=4 if device.type == "cuda" else 0))
         self.textures, self.eddies = make_banks(scripts.per_kind, device)
 
     def draw(self) -> tuple[Tensor, Tensor]:
@@ -78,9 +81,8 @@ class Studio:
 
     def pairs(self) -> Pairs:
         frames, truth = self.draw()
-        # A few pairs get a rougher flow, so that the network copes with other options too.
-        classical = classical_flow(frames, "fast" if self.dice.chance(0.06) else "balanced")
-        lost = len(frames) // 5
+        classical = classical_flow(frames, self.dice.choices(list(PRESETS), list(PRESETS.values()))[0])
+        lost = len(frames) // 4
         if lost:
             classical[:lost] = forget_parts(classical[:lost])
         return Pairs(frames, classical, truth)

@@ -33,6 +33,7 @@ struct Layer {
     float eddies, eddy_scale;
     Vec2 eddy_x, eddy_y;
     float opacity, patchiness, defocus;
+    Vec2 rounding;
 };
 
 struct Camera {
@@ -126,10 +127,12 @@ struct Scene {
     /// Red, green, blue and opacity.
     PORTABLE Vec4 shade(const Layer& layer, Vec2 q, float contrast, int frame) const {
         const Material& material = layer.material;
-        const Vec2 p = material.scale * on_layer(layer, q) + material.offset;
+        const Vec2 place = on_layer(layer, q), p = material.scale * place + material.offset;
+        const float across = clamp(place.y / layer.radii.y, -1, 1);
         const Vec4 pattern = contrast * textures.at(material.texture, p);
         const float light = textures.at(material.texture, 0.13F * p).w;
-        const float gain = material.shading * light + frame * material.relighting * (1 + light);
+        const float gain = material.shading * light + frame * material.relighting * (1 + light) +
+                           dot(layer.rounding, Vec2{across * across, across});
         return {material.colour[0] * expf(pattern.x + gain), material.colour[1] * expf(pattern.y + gain),
                 material.colour[2] * expf(pattern.z + gain),
                 layer.opacity * clamp(1 - layer.patchiness * (1 + light), 0, 1)};

@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 
 from . import weights_file
-from .data import Scripts, Studio
+from .data import Scripts, Studio, forget_parts
 from .layout import LAYERS
 from .network import Network
 
 # Neither is a multiple of any stride.
 WIDTH, HEIGHT = 101, 69
-TEXTURE_SEED, SCENE_SEED = 1, 2
+TEXTURE_SEED, SCENE_SEED = 1, 5
 
 
 def random_weights() -> Tensor:
@@ -26,6 +26,13 @@ def random_weights() -> Tensor:
     return torch.tensor(values).half().float()
 
 
+def write_frames(folder: Path, names: tuple[str, str], frames: Tensor) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, frame in zip(names, frames):
+        header = f"P6 {frame.shape[2]} {frame.shape[1]} 255\n".encode()
+        (folder / f"{name}.ppm").write_bytes(header + frame.permute(1, 2, 0).numpy().tobytes())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path)
@@ -34,12 +41,11 @@ def main() -> None:
 
     torch.manual_seed(TEXTURE_SEED)
     frames, classical, _ = Studio(Scripts(SCENE_SEED, 1, WIDTH, HEIGHT, 1), torch.device("cpu")).pairs()
+    # This leaves the network something to mend.
+    classical = forget_parts(classical)
     prediction = Network(weights_file.read(arguments.weights))(frames, classical)
 
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    for name, frame in zip(("first", "second"), frames[0]):
-        pixels = frame.permute(1, 2, 0).numpy().tobytes()
-        (arguments.folder / f"{name}.ppm").write_bytes(f"P6 {WIDTH} {HEIGHT} 255\n".encode() + pixels)
+    write_frames(arguments.folder, ("first", "second"), frames[0])
     fields = {"forward": classical[:, :2], "backward": classical[:, 2:], "refined": prediction.flow,
               "belief": prediction.confidence_logit.sigmoid(),
               "random": Network(random_weights())(frames, classical).flow}

@@ -15,8 +15,7 @@ PORTABLE float activation_slope(float result, int activation) {
     return activation == none ? 1 : activation == relu ? result > 0 : 1 - result * result / 4;
 }
 
-/// The slope of a penalty on activations that are very large or saturated. The descriptors are blind to
-/// scale, so nothing else keeps the encoder from growing until the decoder saturates and stops learning.
+/// The slope of a penalty on activations that are very large or saturated, which would stop learning.
 PORTABLE float restraint(float result, int activation) {
     return fabsf(result) > (activation == bounded ? 1.98F : 12) ? copysignf(0.05F, result) : 0;
 }

@@ -18,12 +18,14 @@ CANDIDATES = 11
 # A vote for each candidate, the confidence's logit, a step, and two spare channels.
 DECISION = 16
 EVIDENCE = 8
+# Weights for a tap's four traits, a key of eleven channels, and trust.
+AFFINITY = 16
 
 
 class Activation(IntEnum):
     NONE = 0
     RELU = 1
-    # 2 tanh(x / 2), which keeps a recurrent state from growing.
+    # 2 tanh(x / 2), which keeps features and recurrent states from growing.
     BOUNDED = 2
 
 
@@ -97,6 +99,25 @@ class Update(Function):
         pulls = [pull.contiguous() for pull in gradients]
         launch("update_backward", [*inputs, *pulls, flow, rival, decision], ctx.numbers)
         return None, decision.permute(0, 3, 1, 2), flow, rival, None
+
+
+class Spread(Function):
+    """Each pixel fits an affine motion to the flows, near and far, of trusted pixels that are like it."""
+
+    @staticmethod
+    def forward(ctx: Any, flow: Tensor, affinity: Tensor) -> Tensor:
+        inputs = flow.contiguous(), interleaved(affinity)
+        result, fits = torch.empty_like(inputs[0]), flow.new_empty(*extent(flow), 11)
+        launch("spread", [*inputs, result, fits], extent(flow))
+        ctx.save_for_backward(*inputs, fits)
+        return result
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        given = ctx.saved_tensors
+        flow, affinity = torch.empty_like(given[0]), torch.zeros_like(given[1], dtype=torch.float32)
+        launch("spread_backward", [*given, gradients[0].contiguous(), flow, affinity], extent(flow))
+        return flow, affinity.to(given[1].dtype).permute(0, 3, 1, 2)
 
 
 class Upsample(Function):

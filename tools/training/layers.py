@@ -52,6 +52,8 @@ class Layer:
     patchiness: float = 0
     # The radius of the blur, in pixels.
     defocus: float = 0.6
+    # As on a round body, the light changes by this much towards the outline, and this much across.
+    rounding: Pair = (0, 0)
 
 
 @dataclass

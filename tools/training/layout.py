@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 
 from .correlation import DESCRIPTOR, OBSERVATION
-from .fields import DECISION, EVIDENCE
+from .fields import AFFINITY, DECISION, EVIDENCE
 
-HALF_FEATURES, FINE_FEATURES, COARSE_FEATURES = 16, 32, 48
+HALF_FEATURES, FINE_FEATURES, COARSE_FEATURES = 16, 32, 64
 GUIDE = 32
 FINE_STATE, COARSE_STATE = 48, 96
 FINISH = 32
@@ -29,17 +29,18 @@ def blocks(name: str, count: int, width: int) -> dict[str, Shape]:
     return {f"{name}.{block}{half}": Shape(width, width, 3) for block in range(count) for half in "ab"}
 
 
-def decoder(name: str, width: int, factor: int) -> dict[str, Shape]:
+def decoder(name: str, width: int, features: int, factor: int) -> dict[str, Shape]:
     # The shader works on up to 16 outputs at a time.
     votes = 16 * math.ceil(9 * factor * factor / 16)
     return {f"{name}.mix": Shape(width + OBSERVATION, width), **blocks(name, 2, width),
-            f"{name}.decide": Shape(width, DECISION), f"{name}.upsample": Shape(width, votes)}
+            f"{name}.decide": Shape(width, DECISION), f"{name}.relate": Shape(width + features, AFFINITY),
+            f"{name}.upsample": Shape(width, votes)}
 
 
 LAYERS = {
     "encode2": Shape(4, HALF_FEATURES, 4, 2),
     "encode4": Shape(HALF_FEATURES, FINE_FEATURES, 4, 2), **blocks("encode4", 2, FINE_FEATURES),
-    "encode8": Shape(FINE_FEATURES, COARSE_FEATURES, 4, 2), **blocks("encode8", 1, COARSE_FEATURES),
+    "encode8": Shape(FINE_FEATURES, COARSE_FEATURES, 4, 2), **blocks("encode8", 2, COARSE_FEATURES),
     "encode": Shape(COARSE_FEATURES, COARSE_FEATURES, 4, 2), **blocks("encode", 1, COARSE_FEATURES),
     "fine.describe": Shape(FINE_FEATURES, DESCRIPTOR),
     "coarse.describe": Shape(COARSE_FEATURES, DESCRIPTOR),
@@ -51,10 +52,10 @@ LAYERS = {
     "context32": Shape(COARSE_FEATURES + GUIDE, COARSE_STATE),
     **{f"context{scale}": Shape(COARSE_FEATURES + GUIDE + COARSE_STATE, COARSE_STATE) for scale in (16, 8)},
     "context4": Shape(FINE_FEATURES + GUIDE + COARSE_STATE, FINE_STATE),
-    **decoder("coarse", COARSE_STATE, 2),
-    **decoder("fine", FINE_STATE, 4),
+    **decoder("coarse", COARSE_STATE, COARSE_FEATURES, 2),
+    **decoder("fine", FINE_STATE, FINE_FEATURES, 4),
 
-    "finish.look": Shape(2 * EVIDENCE, FINISH, 2, 2),
+    "finish.recall": Shape(EVIDENCE, FINISH, 2, 2), "finish.look": Shape(EVIDENCE, FINISH, 2, 2),
     "finish.mix": Shape(HALF_FEATURES + FINE_STATE, FINISH), **blocks("finish", 1, FINISH),
     "finish.decide": Shape(FINISH, 4 * DECISION),
 }
@@ -71,7 +72,7 @@ def split(vector: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
 
 
 def is_head(name: str) -> bool:
-    return name.endswith((".decide", ".upsample"))
+    return name.endswith((".describe", ".decide", ".relate", ".upsample"))
 
 
 def tent_votes(factor: int) -> Tensor:
@@ -85,11 +86,13 @@ def initial_weights() -> Tensor:
     """A network that starts out close to passing the classical flow through."""
     vector = torch.zeros(sum(SIZES))
     layers = split(vector)
+    gains = {"decide": 0.05, "upsample": 0.05, "relate": 0.5, "0b": 0.3, "1b": 0.3}
     for name, (weights, _) in layers.items():
-        gain = 0.05 if is_head(name) else 0.3 if name.endswith(("0b", "1b")) else 1
-        weights.normal_(0, gain / math.sqrt(weights.shape[1]))
+        weights.normal_(0, gains.get(name.split(".")[-1], 1) / math.sqrt(weights.shape[1]))
     for name, factor in (("coarse", 2), ("fine", 4)):
-        layers[f"{name}.decide"][1][:3] = torch.tensor([2.5, 2.5, -1])
+        layers[f"{name}.decide"][1][:3] = torch.tensor([2.5, 2, 0])
+        layers[f"{name}.relate"][0][:4] = 0
+        layers[f"{name}.relate"][1][:3] = torch.tensor([-2.5, -0.5, -0.3])
         layers[f"{name}.upsample"][1][:9 * factor * factor] = tent_votes(factor)
     layers["finish.decide"][1].view(4, DECISION)[:, :3] = torch.tensor([2.5, 2.5, 1])
     return vector

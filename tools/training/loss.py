@@ -82,7 +82,7 @@ def loss(weights: Tensor, frames: Tensor, classical: Tensor, truth: Tensor) -> t
         per_pair = per_pair + weight * Penalty.apply(draft, flows[scale], scale, 5 * scale)
     # Otherwise the wildest scenes would drown those where a tenth of a pixel counts.
     classical_error = length(classical[:, :2] - flows[1]).mean((1, 2, 3))
-    total = (per_pair * (classical_error + 0.3).pow(-0.4)).mean()
+    total = (per_pair * (classical_error + 0.3).pow(-0.3)).mean()
 
     error = length(prediction.flow.detach() - flows[1])
     deserved = (0.12 + 0.88 * visible) / (1 + (error / TOLERANCE).square())

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from . import fields, layout
 from .correlation import Descriptors, Observe, normalise, search
-from .fields import Activate, Activation, Candidates, Update, Upsample
+from .fields import Activate, Activation, Candidates, Spread, Update, Upsample
 from .layout import LAYERS
 from .native import sample_type
 
@@ -24,8 +24,8 @@ class Level(NamedTuple):
     iterations: int
 
 
-LEVELS = (Level(4, "fine", 4, 1), Level(8, "coarse", 8, 2), Level(16, "coarse", 8, 3),
-          Level(32, "coarse", 8, 2))
+LEVELS = (Level(4, "fine", 4, 2), Level(8, "coarse", 12, 2), Level(16, "coarse", 12, 2),
+          Level(32, "coarse", 8, 1))
 
 
 class Prediction(NamedTuple):
@@ -61,17 +61,18 @@ class Network:
         result: Tensor = Activate.apply(sums, biases, residual, activation)
         return result
 
-    def blocks(self, name: str, count: int, state: Tensor, last: Activation = NONE) -> Tensor:
+    def blocks(self, name: str, count: int, state: Tensor) -> Tensor:
+        """The result is bounded. Descriptors are blind to scale, so features would grow without end."""
         for block in range(count):
             inner = self.convolve(f"{name}.{block}a", [state], RELU)
-            state = self.convolve(f"{name}.{block}b", [inner], last if block + 1 == count else NONE, state)
+            state = self.convolve(f"{name}.{block}b", [inner], BOUNDED if block + 1 == count else NONE, state)
         return state
 
     def encode(self, half: Tensor) -> list[Tensor]:
-        features = [self.blocks("encode4", 2, self.convolve("encode4", [half]))]
-        for name in ("encode8", "encode", "encode"):
-            features.append(self.blocks(name, 1, self.convolve(name, features[-1:])))
-        return features
+        features = [half]
+        for name, count in (("encode4", 2), ("encode8", 2), ("encode", 1), ("encode", 1)):
+            features.append(self.blocks(name, count, self.convolve(name, features[-1:])))
+        return features[1:]
 
     def summarise(self, flow: Tensor, evidence: Tensor, features: Tensor) -> list[tuple[Tensor, Tensor]]:
         """The classical flow at each level, with a guide to it whose first channel is doubt."""
@@ -109,8 +110,9 @@ class Network:
                 candidates = Candidates(flow, pooled, found)
                 observation = Observe.apply(*descriptors, *candidates)
                 state = self.convolve(f"{decoder}.mix", [state, observation], RELU, context)
-                state = self.blocks(decoder, 2, state, BOUNDED)
+                state = self.blocks(decoder, 2, state)
                 flow, _ = Update.apply(scale, self.convolve(f"{decoder}.decide", [state]), *candidates)
+                flow = Spread.apply(flow, self.convolve(f"{decoder}.relate", [state, own_features[level]]))
                 drafts.append((scale, flow))
 
             factor, finer = (2, features[level - 1]) if level else (4, given)
@@ -120,8 +122,10 @@ class Network:
             coarser = [fields.enlarge(state, (finer if level else half).shape[2:])]
 
         # The classical flow is the more precise where it is right, so each pixel chooses once more.
-        state = self.convolve("finish.look", [evidence, fields.inspect(pictures, flow, backward, given, 0)])
+        state = self.convolve("finish.recall", [evidence])
+        evidence = fields.inspect(pictures, flow, backward, given, 0)
+        state = self.convolve("finish.look", [evidence], NONE, state)
         state = self.convolve("finish.mix", [first_half(half), *coarser], RELU, state)
-        decision = self.convolve("finish.decide", [self.blocks("finish", 1, state, BOUNDED)])
+        decision = self.convolve("finish.decide", [self.blocks("finish", 1, state)])
         flow, confidence_logit = Update.apply(1, decision, *Candidates(given, flow, backward))
         return Prediction(flow, confidence_logit, drafts, described)

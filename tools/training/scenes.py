@@ -9,9 +9,9 @@ from .layers import ENDLESS, MOST_LAYERS, Camera, Layer, Material, Matrix, Pair,
 from .textures import SIDE, Kind
 
 # How often each kind of texture is used, in the order of Kind.
-ANYTHING = (3, 4, 4, 3, 1.5, 1.5, 0.5, 0.15)
-BUILT = (1, 1, 4, 1, 0.5, 5, 0.7, 0)
-NATURAL = (4, 3, 0.3, 2, 1.5, 0, 0, 0)
+ANYTHING = (3, 4, 4, 3, 1.5, 1.5, 0.5, 0.15, 0.4)
+BUILT = (1, 1, 4, 1, 0.5, 5, 0.7, 0, 0.1)
+NATURAL = (4, 3, 0.3, 2, 1.5, 0, 0, 0, 0.2)
 
 
 class Dice(random.Random):
@@ -45,6 +45,7 @@ class Scene:
         self.relighting = dice.spread(0.002, 0.07)
         self.focus = dice.uniform(0.5, 0.9)
         self.shallow = dice.chance(0.25)
+        self.rounding = dice.uniform(0, 1.2) * dice.chance(0.6)
         grey, exposure, noise = dice.chance(0.2), dice.spread(0.45, 1.9), dice.spread(0.0004, 0.014)
         self.camera = Camera(
             layer_count=0, shutter=dice.uniform(0.1, 0.65) if dice.chance(0.4) else 0,
@@ -92,11 +93,15 @@ class Scene:
         layer.raggedness = self.dice.uniform(0, most) * self.dice.chance(0.7)
         layer.rag_scale = self.dice.spread(12, 130) / max(layer.radii)
 
+    def round_off(self, layer: Layer) -> None:
+        layer.rounding = -self.rounding * self.dice.random(), self.dice.normal(0.5 * self.rounding)
+
     def perforate(self, layer: Layer, kinds: tuple[Kind, ...], unit: float = 1) -> None:
         """Makes foliage, a fence or lettering of it."""
-        layer.stencil = self.texture(self.dice.choice(kinds))
+        kind = self.dice.choice(kinds)
+        layer.stencil = self.texture(kind)
         layer.stencil_scale = unit * self.dice.spread(0.15, 0.8)
-        layer.stencil_level = self.dice.uniform(-0.6, 0.7)
+        layer.stencil_level = 0.7 if kind == Kind.VEINS else self.dice.uniform(-0.6, 0.7)
 
     def bend(self, layer: Layer, pixels: float) -> None:
         layer.eddies = self.dice.randrange(self.per_kind)
@@ -108,7 +113,7 @@ class Scene:
     def wander(self, centre: complex, size: float, speed: float) -> Matrix:
         """A random motion, with a little perspective, of something that ends at `centre`."""
         dice = self.dice
-        strain = min(speed / max(size, 40) * dice.uniform(0, 0.3), 0.15)
+        strain = min(speed / max(size, 40) * dice.uniform(0, 0.4), 0.17)
         distortion = np.eye(3) + [[dice.normal(0.4 * strain), dice.normal(0.4 * strain), 0] for _ in range(3)]
         distortion[2, :2] *= 0.4 / max(size, 150)
         moved: Matrix = (similarity(0, centre, 1 + dice.scatter(strain)) @ distortion
@@ -126,8 +131,10 @@ class Scene:
         layer = self.add(motion, similarity(centre, 0, dice.direction()), (size, max(size * aspect, 1)),
                          self.material())
         self.roughen(layer)
-        if dice.chance(0.12):
-            self.perforate(layer, (Kind.CLOUDS, Kind.BLOTCHES, Kind.STRANDS, Kind.FACADE, Kind.TEXT))
+        self.round_off(layer)
+        if dice.chance(0.15):
+            holes = Kind.CLOUDS, Kind.BLOTCHES, Kind.STRANDS, Kind.FACADE, Kind.TEXT, Kind.VEINS
+            self.perforate(layer, holes)
         if dice.chance(0.5):
             self.bend(layer, min(speed * dice.uniform(0, 0.2), 7))
 
@@ -155,6 +162,7 @@ class Scene:
         self.layers.insert(dice.randint(first, len(self.layers) - 1), self.layers.pop(first))
         for layer in self.layers[first:]:
             layer.defocus = body.defocus
+            self.round_off(layer)
 
     def furniture(self, motion: Matrix, centre: complex, size: float, speed: float) -> None:
         """Rigid panels on thin legs, mostly plain."""
@@ -164,7 +172,8 @@ class Scene:
         if dice.chance(0.3):
             wood.colour = (0.02, 0.02, 0.02)
         radius, first = size * dice.spread(0.015, 0.07), len(self.layers)
-        for _ in range(dice.randint(2, 5)):
+        cover = wood if dice.chance(0.5) else self.material()
+        for _ in range(dice.randint(2, 6)):
             top = centre + 0.5j * size * down * dice.uniform(-1, 1)
             leg = size * dice.uniform(0.6, 1.2) * down * turn(dice.normal(0.15))
             leg *= dice.choice((1, 1, 1, -1, 1j))
@@ -172,7 +181,7 @@ class Scene:
         for lift in (0, 0.6)[:dice.randint(1, 2)]:
             middle, half = centre - lift * size * down, 0.45j * size * down * turn(dice.normal(0.2))
             panel = self.bar(motion, middle - half, middle + half, size * dice.uniform(0.08, 0.4),
-                             self.akin(wood))
+                             self.akin(cover))
             panel.roundness, panel.taper = dice.uniform(0, 0.7), dice.normal(0.15)
             if dice.chance(0.2):
                 self.perforate(panel, (Kind.FACADE,))
@@ -182,11 +191,16 @@ class Scene:
     def actors(self, count: int, carried: Matrix, speed: float) -> None:
         """Things that move by themselves, on top of the motion that carries them."""
         dice = self.dice
-        habits = [dice.spread(0.3, 5), dice.spread(0.2, 3), dice.spread(0.1, 3)]
+        habits = [dice.spread(0.3, 5), dice.spread(0.2, 3), dice.spread(0.2, 5)]
         for _ in range(count):
             make = dice.choices((self.blob, self.figure, self.furniture), habits)[0]
-            centre, size, own = self.anywhere(), dice.spread(28, 200), speed * dice.spread(0.12, 1.3)
-            make(self.wander(centre, size, own) @ carried, centre, size, own)
+            centre, size, own = self.anywhere(), dice.spread(32, 250), speed * dice.spread(0.16, 1.3)
+            tumble = dice.scatter(min(own / 100, 0.2)) * dice.chance(0.4)
+            spin = similarity(centre, centre, math.exp(0.5 * tumble.real) * turn(tumble.imag))
+            motion = spin @ self.wander(centre, size, own) @ carried
+            # Half of them start in the frame rather than end in it, and so may leave it.
+            x, y, divisor = motion @ (centre.real, centre.imag, 1)
+            make(motion, complex(x, y) / divisor if dice.chance(0.5) else centre, size, own)
 
     def veil(self, motion: Matrix, size: float, opacity: float) -> Layer:
         placement = similarity(self.anywhere(), 0, self.dice.direction())
@@ -195,7 +209,7 @@ class Scene:
         return layer
 
     def shadow(self, motion: Matrix) -> None:
-        layer = self.veil(motion, self.dice.spread(30, 200), self.dice.uniform(0.15, 0.6))
+        layer = self.veil(motion, self.dice.spread(30, 200), self.dice.uniform(0.15, 0.8))
         layer.material.colour, layer.defocus = (0, 0, 0), self.dice.uniform(1, 5)
         self.roughen(layer)
 
@@ -230,10 +244,12 @@ class Scene:
 def stage(scene: Scene) -> None:
     """A backdrop and actors, at any speed from a fraction of a pixel to a fifth of the frame."""
     dice = scene.dice
-    speed = dice.spread(12, 90) if dice.chance(0.6) else dice.spread(0.8, 20)
+    speed = dice.spread(15, 90) if dice.chance(0.68) else dice.spread(0.8, 20)
     middle = complex(scene.width, scene.height) / 2
-    pan = speed * dice.spread(0.05, 0.9) * dice.chance(0.92)
+    pan = speed * dice.spread(0.03, 0.9) * dice.chance(0.92)
     camera = scene.wander(middle, 350, pan)
+    if dice.chance(0.25):
+        camera = similarity(middle, middle, 1 + dice.scatter(min(speed / 900, 0.05))) @ camera
     upright = dice.direction() if dice.chance(0.6) else 1
     backdrop = scene.add(camera, similarity(middle, 0, upright), ENDLESS, scene.material())
     if dice.chance(0.5):
@@ -246,7 +262,7 @@ def stage(scene: Scene) -> None:
         scene.reflect_in(scene.layers[-1], speed / 3)
     if dice.chance(0.2):
         scene.shadow(scene.wander(middle, 200, speed / 2) @ camera)
-    scene.actors(dice.randint(2, 11), camera, speed)
+    scene.actors(dice.randint(3, 12), camera, speed)
     scene.weather(camera, speed)
 
 

@@ -20,6 +20,7 @@ class Kind(IntEnum):
     FACADE = 5
     TEXT = 6
     PARTICLES = 7
+    VEINS = 8
 
 
 class Painter:
@@ -148,6 +149,16 @@ class Painter:
         density = self.spread(0.008, 0.08) / sigma.square()
         dots = self.filtered((seeds < density) * (0.25 + 0.75 * seeds / density), self.gaussian(sigma))
         return (2 * math.pi * sigma.square() * dots.clamp(min=0) + self.spread(0.003, 0.06)).log()
+
+    def veins(self) -> Tensor:
+        """Twigs, wires and cracks: bright lines of several widths, which break off here and there."""
+        lines = []
+        for _ in range(3):
+            height = self.filtered(self.noise(self.uniform(1.6, 2.4)), self.gaussian(self.spread(1.5, 6)))
+            slope = torch.hypot(*(height.roll(1, axis) - height.roll(-1, axis) for axis in (2, 3))) / 2
+            width = self.spread(0.7, 3) * (1 + 0.7 * self.noise(self.uniform(1.5, 2.2)))
+            lines.append((width - height.abs() / (slope + 1e-6)).clamp(0, 1))
+        return torch.stack(lines).amax(0) + self.spread(0.01, 0.06) * self.clouds()
 
     def texture(self, kind: Kind) -> Tensor:
         recipe: Callable[[], Tensor] = getattr(self, kind.name.lower())

@@ -14,13 +14,14 @@ RIGHT, DOWN, AHEAD, STILL = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0)
 class World:
     """Its coordinates are the second camera's. The first stood `travel` before it, turned a little."""
 
-    def __init__(self, scene: Scene, centre: complex, travel: Vector, shake: float) -> None:
+    def __init__(self, scene: Scene, centre: complex, travel: Vector, shake: float,
+                 twisting: float = 0.5) -> None:
         dice = scene.dice
         self.scene, self.centre, self.travel = scene, centre, np.array(travel)
-        self.focal = dice.uniform(320, 800)
+        self.focal = dice.spread(280, 800)
         roll = similarity(0, centre, complex(1, dice.normal(0.03)))
         self.lens = roll @ np.diag([self.focal, self.focal, 1])
-        pitch, yaw, twist = (dice.normal(share * shake / self.focal) for share in (0.5, 1, 0.5))
+        pitch, yaw, twist = (dice.normal(share * shake / self.focal) for share in (0.5, 1, twisting))
         self.rotation = np.array([[1, -twist, yaw], [twist, 1, -pitch], [-yaw, pitch, 1]])
 
     def behind(self, pixel: complex, depth: float) -> Vector:
@@ -37,8 +38,14 @@ class World:
         material = self.scene.material(kinds, self.focal / (seen_at or origin[2]))
         return self.scene.add(second @ np.linalg.inv(first), np.linalg.inv(second), radii, material)
 
-    def sky(self, depth: float) -> Layer:
-        return self.plane((0, 0, depth), (RIGHT, DOWN), ENDLESS, NATURAL)
+    def sky(self, depth: float, clear: bool) -> Layer:
+        sky = self.plane((0, 0, depth), (RIGHT, DOWN), ENDLESS, NATURAL)
+        if clear:
+            dice, look = self.scene.dice, sky.material
+            brightness, blue = dice.uniform(0.55, 1.1), dice.normal(0.1) + 0.05
+            look.colour = brightness * (1 - blue), brightness, brightness * (1 + blue)
+            look.contrast, look.shading = dice.spread(0.003, 0.08), dice.spread(0.005, 0.15)
+        return sky
 
     def relief(self, layer: Layer, origin: Vector, metres: float) -> None:
         """Bumps in depth, which move a point along its line of parallax."""
@@ -53,8 +60,9 @@ class World:
         crown = self.plane(origin, (RIGHT, DOWN), radii, NATURAL)
         self.scene.roughen(crown, 0.45)
         self.relief(crown, origin, min(0.3 * radius, 0.1 * origin[2]))
-        if self.scene.dice.chance(0.6):
-            self.scene.perforate(crown, (Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC), self.focal / origin[2])
+        if self.scene.dice.chance(0.7):
+            foliage = (Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC, Kind.VEINS, Kind.VEINS)
+            self.scene.perforate(crown, foliage, 1.5 * self.focal / origin[2])
 
 
 def car(world: World, x: float, ground: float, depth: float) -> None:
@@ -63,6 +71,11 @@ def car(world: World, x: float, ground: float, depth: float) -> None:
     half_width, half_height = dice.uniform(0.8, 1.2), dice.uniform(0.65, 1.1)
     half_length = dice.uniform(1.7, 2.5)
     y, inner = ground - half_height, x - half_width * np.sign(x)
+    if dice.chance(0.6):
+        # The road under a shadow stands still, however the shadow moves.
+        shadow = world.plane((x + dice.normal(1), ground, depth + dice.normal(1)), (RIGHT, AHEAD),
+                             (1.4 * half_width, 1.3 * half_length), NATURAL, own, depth)
+        shadow.material.colour, shadow.opacity, shadow.roundness = (0, 0, 0), dice.uniform(0.4, 0.85), 0.5
     side = world.plane((inner, y, depth + half_length), (AHEAD, DOWN), (half_length, half_height),
                        ANYTHING, own)
     back = world.plane((x, y, depth), (RIGHT, DOWN), (half_width, half_height), ANYTHING, own)
@@ -76,16 +89,15 @@ def car(world: World, x: float, ground: float, depth: float) -> None:
 def street(scene: Scene) -> None:
     """A drive: a road that rushes towards the camera, facades, trees, poles and cars."""
     dice = scene.dice
-    speed = dice.uniform(0.15, 1.6) * dice.choices((1, -1, 0), (17, 2, 1))[0]
+    speed = dice.uniform(0.15, 1.6) * dice.choices((1, -1, 0), (15, 4, 1))[0]
     centre = complex(dice.uniform(-0.25, 1.25) * scene.width, dice.uniform(0.3, 0.55) * scene.height)
     world = World(scene, centre, (dice.normal(0.04), dice.normal(0.015), speed), dice.spread(1, 22))
-    scene.camera.shutter *= 0.25
+    chase = dice.chance(0.3)
+    scene.camera.shutter *= 1 if chase else 0.25
     scene.shallow = False
     ground = dice.uniform(1.2, 2)
 
-    sky = world.sky(400)
-    if dice.chance(0.6):
-        sky.material.contrast, sky.material.colour = dice.spread(0.003, 0.1), (0.9, 1, 1.1)
+    sky = world.sky(400, dice.chance(0.6))
     for _ in range(dice.randint(1, 4)):
         world.tree(world.behind(complex(scene.anywhere().real, centre.imag), dice.uniform(50, 120)),
                    dice.uniform(4, 18))
@@ -100,6 +112,8 @@ def street(scene: Scene) -> None:
         scene.shadow(road.motion)
         scene.layers[-1].placement, scene.layers[-1].radii = road.placement, (dice.uniform(2, 9), 6)
         scene.layers[-1].rag_scale, scene.layers[-1].defocus = dice.spread(10, 60), 1
+    for _ in range(dice.randint(0, 3) * chase):
+        scene.shadow(scene.wander(scene.anywhere(), 200, dice.spread(3, 40)))
 
     for depth in sorted((dice.spread(5, 55) for _ in range(dice.randint(6, 20))), reverse=True):
         x, kind = world.behind(scene.anywhere(), depth)[0], dice.random()
@@ -109,7 +123,7 @@ def street(scene: Scene) -> None:
             wall = world.plane((aside, ground - height, depth + 4), (AHEAD, DOWN),
                                (dice.uniform(3, 14), height), BUILT if dice.chance(0.7) else NATURAL)
             wall.material.scale = (wall.material.scale[0] * dice.spread(0.3, 1), wall.material.scale[1])
-            if height < 1.2 and dice.chance(0.4):
+            if height < 1.2 and dice.chance(0.6):
                 scene.perforate(wall, (Kind.FACADE,), world.focal / depth)
         elif kind < 0.52:
             world.tree((aside, ground - dice.uniform(0.3, 4), depth), dice.spread(0.7, 3.5))
@@ -121,25 +135,43 @@ def street(scene: Scene) -> None:
                 world.plane((x, ground - 2 * height, depth), (RIGHT, DOWN), (0.4, 0.35), BUILT)
         else:
             car(world, x, ground, depth)
+    if chase:
+        scene.actors(dice.randint(1, 4), sky.motion, dice.spread(15, 80))
+
+
+def thicket(world: World, depth: float) -> None:
+    """Bare branches along the horizon, with the sky between them."""
+    scene, metres = world.scene, depth / world.focal
+    height = scene.dice.spread(25, 120)
+    origin = world.behind(complex(scene.anywhere().real, world.centre.imag - height / 2), depth)
+    radii = metres * scene.dice.spread(100, 500), metres * height
+    branches = world.plane(origin, ((1, 0, scene.dice.normal(0.3)), DOWN), radii, NATURAL)
+    scene.roughen(branches, 0.3)
+    scene.perforate(branches, (Kind.VEINS,), 4 / metres)
 
 
 def flight(scene: Scene) -> None:
     """A camera that moves in any direction among slanted walls, poles and foliage."""
     dice = scene.dice
-    pace = dice.spread(0.015, 0.5)
+    pace = dice.spread(0.03, 0.5)
     centre = complex(scene.width, scene.height) / 2 + dice.scatter(80)
     travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.8, 0.8))
-    world = World(scene, centre, travel, pace * dice.spread(5, 90))
+    world = World(scene, centre, travel, pace * dice.spread(8, 120), dice.spread(0.4, 2))
     kinds = dice.choice((ANYTHING, BUILT, NATURAL))
-    sky = world.sky(dice.spread(25, 200))
-    sky.material = scene.material(kinds, sky.material.scale[0])
-    if dice.chance(0.6):
+    outdoors = dice.chance(0.45)
+    sky = world.sky(dice.spread(25, 200) * (10 if outdoors else 1), outdoors)
+    if not outdoors:
+        sky.material = scene.material(kinds, sky.material.scale[0])
+    if outdoors or dice.chance(0.5):
         floor = (0, dice.uniform(1, 3), 8)
         world.plane(floor, (RIGHT, (0, dice.normal(0.05), 1)), ENDLESS, ANYTHING)
-    for depth in sorted((dice.spread(3, 25) for _ in range(dice.randint(6, 22))), reverse=True):
+    for depth in sorted((dice.spread(8, 40) for _ in range(dice.randint(0, 3) * outdoors)), reverse=True):
+        thicket(world, depth)
+    clutter = dice.randint(1, 10) if outdoors else dice.randint(6, 22)
+    for depth in sorted((dice.spread(3, 25) for _ in range(clutter)), reverse=True):
         origin = world.behind(scene.anywhere(), depth)
         size = depth * dice.spread(25, 220) / world.focal
-        if dice.chance(0.6 if kinds == NATURAL else 0.15):
+        if dice.chance(0.6 if outdoors or kinds == NATURAL else 0.15):
             world.tree(origin, size)
             continue
         lean = dice.normal(1) * (kinds == NATURAL or dice.chance(0.25))
