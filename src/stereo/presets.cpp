@@ -37,7 +37,7 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
         // The plane fit does the smoothing, so the matcher can have a small window and keep its edges.
         matcher = VolumeMatcher{
             .cost = CensusColourCost{.census = {{5, 5}}, .colour = {40, 1.33F, 0.55F}, .census_share = 0.6F},
-            .optimiser = preset_optimiser({0.52F, 5, 8})};
+            .optimiser = preset_optimiser({0.52F, 4.5F, 8})};
         refinement.speckle = {58, 0.75F};
         refinement.planes = PlaneFit();
         refinement.median->window = 5;

@@ -160,6 +160,7 @@ class EveryFlagTest(CommandTest):
             "--filter-limit": 0.01},
         ("--refine", "fill,planes"): {
             "--plane-radius": 5, "--plane-sigma": 90, "--plane-tolerance": 5, "--plane-iterations": 2},
+        ("--disparities", 48): {"--search": "full"},
         ("--method", "bp"): {"--levels": 1, "--iterations": 2, "--messages": "float", "--message-scale": 9},
         ("--aggregation", "bilateral", "--window", 3): {"--colour-sigma": 2, "--distance-sigma": 0.5},
     }
@@ -170,7 +171,7 @@ class EveryFlagTest(CommandTest):
                          "--skip-existing", "--side-by-side", "--calibration", "--rectified", "--lens",
                          "--kitti-cameras", "--depth", "--cloud", "--cloud-confidence", "--baseline-unit",
                          "--top-bottom", "--focal", "--baseline", "--align-rows", "--min-confidence",
-                         "--mask"}
+                         "--mask", "--codec", "--quality"}
 
     def test_no_flag_is_left_out(self):
         listed = set(re.findall(r"(?m)^ +(?:-\w,)?(--[\w-]+)", self.succeeds("stereo", "--help").stdout))
@@ -182,7 +183,7 @@ class EveryFlagTest(CommandTest):
         write_texture("r.pgm", shift=(-12.5, 3))
 
         def result(*flags):
-            self.succeeds(*STEREO, "--disparities", 32, *flags)
+            self.succeeds(*STEREO, *flags, *([] if "--disparities" in flags else ["--disparities", 32]))
             return Path("out.pfm").read_bytes()
 
         for base, changes in self.CHANGES.items():
