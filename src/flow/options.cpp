@@ -4,6 +4,7 @@
 #include "options/schema.hpp"
 
 namespace parallax {
+namespace flow_rows {
 namespace {
 
 using namespace schema;
@@ -77,10 +78,11 @@ Schema<O> make_schema() {
 }
 
 } // namespace
+} // namespace flow_rows
 
 template <>
 const Schema<FlowOptions>& schema::schema_of() {
-    static const Schema<FlowOptions> all = make_schema();
+    static const Schema<FlowOptions> all = flow_rows::make_schema();
     return all;
 }
 

@@ -97,11 +97,11 @@ struct FlowPipeline::State {
                        used, {flow, backward, confidence});
         if (options.precise) {
             const gl::TextureRef inside = masks ? masks->pyramid()[0] : gl::TextureRef();
-            const flow::Luma first{images[0], inside, first_layer};
-            const flow::Luma second{images[0], inside, 1 - first_layer};
-            flow::make_precise(gpu, first, second, flow);
+            const flow::Luma earlier{images[0], inside, first_layer};
+            const flow::Luma later{images[0], inside, 1 - first_layer};
+            flow::make_precise(gpu, earlier, later, flow);
             if (backward)
-                flow::make_precise(gpu, second, first, backward);
+                flow::make_precise(gpu, later, earlier, backward);
         }
         if (masks)
             masks->blank(gpu, {flow, backward, confidence});

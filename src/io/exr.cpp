@@ -138,7 +138,8 @@ Image framed(Image stored, const Imath::Box2i& data, const Imath::Box2i& display
     if (data == display)
         return stored;
     Image picture(size_of(display), stored.channels(), SampleType::f32);
-    const int left = std::max(data.min.x, display.min.x), right = std::min(data.max.x, display.max.x);
+    const int left = std::max(data.min.x, display.min.x);
+    const int right = std::min(data.max.x, display.max.x);
     for (int y = std::max(data.min.y, display.min.y); y <= std::min(data.max.y, display.max.y); ++y)
         if (left <= right)
             std::copy_n(&stored.at<float>(left - data.min.x, y - data.min.y),

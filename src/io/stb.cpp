@@ -18,28 +18,28 @@ namespace parallax::io {
 namespace {
 
 /// stb_image reads zeros past the end of a file, so this notes whether it got there.
-struct Stream {
+struct Cursor {
     std::string_view rest;
     bool overrun = false;
 
     static int read(void* self, char* target, int count) {
-        Stream& stream = *static_cast<Stream*>(self);
+        Cursor& stream = *static_cast<Cursor*>(self);
         stream.overrun = stream.rest.empty();
         const std::size_t copied = stream.rest.copy(target, count);
         stream.rest.remove_prefix(copied);
         return static_cast<int>(copied);
     }
     static void skip(void* self, int count) {
-        std::string_view& rest = static_cast<Stream*>(self)->rest;
+        std::string_view& rest = static_cast<Cursor*>(self)->rest;
         rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
     }
-    static int has_ended(void* self) { return static_cast<Stream*>(self)->rest.empty() ? 1 : 0; }
+    static int has_ended(void* self) { return static_cast<Cursor*>(self)->rest.empty() ? 1 : 0; }
 };
 
 /// The caller has checked the size.
 Decoded decode_with_stb(std::string_view bytes, bool grey, bool alpha) {
-    const stbi_io_callbacks callbacks{Stream::read, Stream::skip, Stream::has_ended};
-    Stream stream{bytes};
+    const stbi_io_callbacks callbacks{Cursor::read, Cursor::skip, Cursor::has_ended};
+    Cursor stream{bytes};
     Size size;
     const int channels = alpha ? 4 : grey ? 1 : 3;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
@@ -90,10 +90,12 @@ Decoded decode_gif(std::string_view bytes, Purpose purpose) {
 }
 
 Decoded decode_tga(std::string_view bytes, Purpose purpose) {
-    constexpr std::size_t header_bytes = 18, longest_run = 128;
+    constexpr std::size_t header_bytes = 18;
+    constexpr std::size_t longest_run = 128;
     require_bytes(bytes.size(), header_bytes);
     const auto byte = [&](std::size_t offset) -> std::size_t { return load<std::uint8_t>(bytes, offset); };
-    const bool has_runs = (byte(2) & 8) != 0, grey = (byte(2) & 7) == 3;
+    const bool has_runs = (byte(2) & 8) != 0;
+    const bool grey = (byte(2) & 7) == 3;
     const std::size_t plain_bytes = size_at(bytes, 12).area() * ((byte(16) + 7) / 8);
     const std::size_t palette_bytes = byte(1) * load<std::uint16_t>(bytes, 5) * ((byte(7) + 7) / 8);
     require_bytes(bytes.size(),

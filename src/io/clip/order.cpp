@@ -7,7 +7,7 @@
 namespace parallax::io {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view numerals = "0123456789";
 constexpr std::size_t padded_digits = 32;
 
 /// What the digits after a point show themselves to be, in any name.
@@ -24,9 +24,9 @@ std::string key_of(std::string_view name, bool has_fractions, Signs& signs) {
     std::size_t whole_digits = 0;
     int parts = 0;
     while (!name.empty()) {
-        const std::string_view run = name.substr(0, name.find_first_not_of(digits));
+        const std::string_view run = name.substr(0, name.find_first_not_of(numerals));
         if (run.empty()) {
-            const bool is_point = name[0] == '.' && name.find_first_of(digits) == 1;
+            const bool is_point = name[0] == '.' && name.find_first_of(numerals) == 1;
             parts = is_point ? parts : 0;
             key += name[0] >= 'A' && name[0] <= 'Z' ? static_cast<char>(name[0] - 'A' + 'a') : name[0];
             name.remove_prefix(1);
@@ -38,7 +38,7 @@ std::string key_of(std::string_view name, bool has_fractions, Signs& signs) {
             whole_digits = run.size();
             key.append(zeros).append(run);
             // So that 2 comes before 2.5.
-            if (has_fractions && !(name.starts_with('.') && name.find_first_of(digits) == 1))
+            if (has_fractions && !(name.starts_with('.') && name.find_first_of(numerals) == 1))
                 key.append(".").append(padded_digits, '0');
             continue;
         }
