@@ -30,9 +30,13 @@ void* at(Address address) {
 
 } // namespace
 
-int parallax::test::fake_cuda_handovers() {
+namespace parallax::test {
+
+int fake_cuda_handovers() {
     return handovers;
 }
+
+} // namespace parallax::test
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {

@@ -38,7 +38,7 @@ void main() {
     {"broken.comp", "#include \"step.glsl\"\n\n\nnonsense here;\n"},
 }};
 
-struct Rig {
+struct DispatchRig {
     HeadlessContext& current = test::context();
     gpu::Context context{{}, files};
     gpu::Pool pool;
@@ -73,14 +73,14 @@ struct Rig {
 } // namespace
 
 TEST_CASE("a chain of passes sees each other's results, in two reused textures") {
-    Rig rig;
+    DispatchRig rig;
     CHECK(agreement(rig.run(40), rig.ramp, [](float result, float start) { return result == start + 60; }) ==
           1);
     CHECK(rig.pool.bytes() == 2 * rig.ramp.size.area() * sizeof(float));
 }
 
 TEST_CASE("the pool frees only what is not leased, and can poison what it hands out") {
-    Rig rig;
+    DispatchRig rig;
     rig.pool.set_poisoning(true);
     const gpu::TextureLease texture = rig.pool.texture({GL_R32F, {5, 5}});
     rig.pool.buffer(64);
@@ -91,7 +91,7 @@ TEST_CASE("the pool frees only what is not leased, and can poison what it hands 
 }
 
 TEST_CASE("a faulty pass is named, and leaves no timing behind") {
-    Rig rig;
+    DispatchRig rig;
     rig.context.timer.set_detail(TimingDetail::passes);
     const auto dispatch = [&](gpu::Name shader, std::initializer_list<gpu::Uniform> uniforms,
                               int operations = 0) {
@@ -116,7 +116,7 @@ TEST_CASE("a faulty pass is named, and leaves no timing behind") {
 }
 
 TEST_CASE("no kernel may have more than eight images and storage blocks together") {
-    Rig rig;
+    DispatchRig rig;
     const auto compile = [&](int ninth) {
         return rig.context.shaders.kernel("crowded.comp", std::array{gpu::Define{"NINTH", ninth}}).parameters;
     };
@@ -125,7 +125,7 @@ TEST_CASE("no kernel may have more than eight images and storage blocks together
 }
 
 TEST_CASE("the timer records as much as it is asked to") {
-    Rig rig;
+    DispatchRig rig;
     rig.run(2);
     CHECK(rig.timings().empty());
 
@@ -146,7 +146,7 @@ TEST_CASE("the timer records as much as it is asked to") {
 }
 
 TEST_CASE("passes are still timed after a framebuffer has been used") {
-    Rig rig;
+    DispatchRig rig;
     const gl::Texture canvas({GL_RGBA8, {8, 8}});
     constexpr std::array<float, 4> black{};
     glClearNamedFramebufferfv(gl::Framebuffer(canvas.ref()).id(), GL_COLOR, 0, black.data());
@@ -158,7 +158,7 @@ TEST_CASE("passes are still timed after a framebuffer has been used") {
 }
 
 TEST_CASE("uncollected timings do not pile up") {
-    Rig rig;
+    DispatchRig rig;
     rig.context.timer.set_detail(TimingDetail::total);
     for (std::size_t run = 0; run < gpu::Timer::max_uncollected_trees + 10; ++run)
         const gpu::Dispatcher empty(rig.context, rig.pool, {"run"});

@@ -11,7 +11,7 @@ using glm::ivec2, glm::vec4;
 
 namespace {
 
-StoredLayer random_layer(Rig& rig, const LayerShape& shape) {
+StoredLayer random_layer(LearnedRig& rig, const LayerShape& shape) {
     StoredLayer layer{shape, "layer", std::vector<std::uint16_t>(shape.outputs * (shape.fan_in() + 1UL))};
     for (std::uint16_t& value : layer.values)
         value = glm::packHalf1x16(rig.random(3 / std::sqrt(static_cast<float>(shape.fan_in()))));
@@ -39,9 +39,9 @@ vec4 slice_at(const StoredLayer& layer, const Slices& input, int slice, ivec2 pi
     return sums;
 }
 
-struct ConvolutionRig : Rig {
+struct ConvolutionRig : LearnedRig {
     ConvolutionRig(Path path, const LayerShape& shape)
-        : Rig(path), precision(gpu.capabilities().packed_halves ? Precision::half : Precision::single),
+        : LearnedRig(path), precision(gpu.capabilities().packed_halves ? Precision::half : Precision::single),
           stored(random_layer(*this, shape)), weights({&stored, 1}, precision) {}
 
     Tiling tiling(int split) const { return {32 / group_size(precision), split}; }

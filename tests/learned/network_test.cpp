@@ -68,7 +68,7 @@ TEST_CASE("the shaders compute what the trainer does, in either direction") {
     const auto refined = plane_of<vec2>(io::read_flow(example(trained ? "refined.npy" : "random.npy")));
     const auto belief = plane_of<float>(io::read_confidence(example("belief.npy")));
 
-    Rig rig(path);
+    LearnedRig rig(path);
     const Tensor pictures(rig.gpu, forward.size, 4, 2);
     prepare(rig.gpu, imaging::inspect_input(first, "first"), pictures.frame(0));
     prepare(rig.gpu, imaging::inspect_input(second, "second"), pictures.frame(1));

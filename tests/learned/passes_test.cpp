@@ -33,7 +33,7 @@ vec2 elect(int count, Votes vote, Flows flow) {
 }
 
 struct Choices {
-    Choices(Rig& rig, float reach)
+    Choices(LearnedRig& rig, float reach)
         : flows{rig.random_flow(size, reach), rig.random_flow(size, reach), rig.random_flow(size, reach)},
           textures{rig.upload(flows[0]), rig.upload(flows[1]), rig.upload(flows[2])} {}
 
@@ -82,7 +82,7 @@ float correlation(const Slices& units, int source, ivec2 p, vec2 flow) {
 } // namespace
 
 TEST_CASE("a picture is prepared as the reference does it") {
-    Rig rig;
+    LearnedRig rig;
     const Plane<vec4> picture({37, 19}, [&](ivec2) {
         return 0.5F + vec4{rig.random(0.5F), rig.random(0.5F), rig.random(0.5F), 0.5F};
     });
@@ -105,7 +105,7 @@ TEST_CASE("a picture is prepared as the reference does it") {
 }
 
 TEST_CASE("the evidence on a flow matches the reference") {
-    Rig rig;
+    LearnedRig rig;
     const int source = GENERATE(0, 1);
     const int reach = 2 * source;
     const Slices pictures = rig.random_slices(size, 2, 0.5F);
@@ -134,7 +134,7 @@ TEST_CASE("the evidence on a flow matches the reference") {
 }
 
 TEST_CASE("pooling weighs a flow by its doubt") {
-    Rig rig;
+    LearnedRig rig;
     const int factor = GENERATE(2, 4);
     const Plane<vec2> flow = rig.random_flow(size, 20);
     const Slices doubt = rig.random_slices(size, 2, 3);
@@ -149,7 +149,7 @@ TEST_CASE("pooling weighs a flow by its doubt") {
 }
 
 TEST_CASE("convex upsampling matches the reference") {
-    Rig rig;
+    LearnedRig rig;
     const int factor = GENERATE(2, 4);
     const Plane<vec2> flow = rig.random_flow(ceil_div(size, factor), 9);
     const Slices votes = rig.random_slices(flow.size, 9 * factor * factor / 4, 5);
@@ -165,7 +165,7 @@ TEST_CASE("convex upsampling matches the reference") {
 }
 
 TEST_CASE("an update is a vote and a step, which shrinks where nothing moves") {
-    Rig rig;
+    LearnedRig rig;
     const Choices choices(rig, GENERATE(6.0F, 0.02F));
     const Slices decision = rig.random_slices(size, 4, 4);
     const Flow result = update(rig.gpu, choices.textures, rig.upload(decision), 8);
@@ -175,7 +175,7 @@ TEST_CASE("an update is a vote and a step, which shrinks where nothing moves") {
 }
 
 TEST_CASE("spreading fits an affine motion to the flows of trusted pixels that are alike") {
-    Rig rig;
+    LearnedRig rig;
     const Plane<vec2> flow = rig.random_flow({53, 47}, 6);
     const Slices affinity = rig.random_slices(flow.size, 4);
     std::vector<ivec2> taps{{1, 1}, {2, 0},  {2, 3},  {4, 2},  {1, 5},   {7, 0},
@@ -208,7 +208,7 @@ TEST_CASE("spreading fits an affine motion to the flows of trusted pixels that a
 }
 
 TEST_CASE("the last update follows the backward flow, keeps to the largest motion and gives a belief") {
-    Rig rig;
+    LearnedRig rig;
     const Choices choices(rig, 3);
     const Slices decision = rig.random_slices(ceil_div(size, 2), 16, 4);
     const gpu::TextureLease flow = rig.gpu.texture(GL_RG32F, size);
@@ -228,7 +228,7 @@ TEST_CASE("the last update follows the backward flow, keeps to the largest motio
 }
 
 TEST_CASE("descriptors are normalised, looked up and searched as the reference does it") {
-    Rig rig;
+    LearnedRig rig;
     const int source = GENERATE(0, 1);
     const Slices raw = rig.random_slices(size, 16, 3);
     const Slices units = unit_length(raw);

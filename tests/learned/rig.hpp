@@ -15,8 +15,8 @@ namespace parallax::test {
 /// A tensor's layers.
 using Slices = std::vector<Plane<glm::vec4>>;
 
-struct Rig {
-    explicit Rig(Path path = Path::fastest) : gpu(*gpu::Context::of(device(path)), pool, {"test"}) {}
+struct LearnedRig {
+    explicit LearnedRig(Path path = Path::fastest) : gpu(*gpu::Context::of(device(path)), pool, {"test"}) {}
 
     /// Between -reach and reach, and exact as a half.
     float random(float reach = 1) {

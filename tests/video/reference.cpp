@@ -19,7 +19,9 @@ float tuned(std::string_view name) {
         std::map<std::string, float, std::less<>> found;
         for (const gpu::ShaderFile& file : gpu::embedded_shaders()) {
             std::istringstream words(std::string(file.path.starts_with("video/") ? file.text : ""));
-            std::string last, word, key;
+            std::string last;
+            std::string word;
+            std::string key;
             for (; words >> word; last = word)
                 if (last == "const" && word == "float" && words >> key >> word >> word)
                     found[key] = std::strtof(word.c_str(), nullptr);
@@ -119,11 +121,13 @@ float unexplained(vec4 motion) {
 /// How still a pixel is, and how much it is an overlay's edge.
 vec2 overlay_edge(const Both<vec4>& frames, const Flow& flow, ivec2 pixel) {
     const auto& [first, second] = frames;
-    float edge = 0, strongest = 0;
+    float edge = 0;
+    float strongest = 0;
     for_square(-2, 2, [&, a = first(pixel), b = second(pixel)](ivec2 offset) {
         if (std::abs(offset.x * offset.y) != 2)
             return;
-        const vec4 before = frames[0](pixel + offset), after = frames[1](pixel + offset);
+        const vec4 before = frames[0](pixel + offset);
+        const vec4 after = frames[1](pixel + offset);
         const float contrast = std::min(difference(before, a), difference(after, b));
         strongest = std::max(strongest, contrast);
         edge = std::max(edge, rising(contrast, tuned("half_contrast")) *
@@ -200,8 +204,10 @@ vec2 search_from(const Picture& own, const Picture& other, const Picture& other_
         }
         return sum / total;
     };
-    float least = 1e9F, rival = 1e9F;
-    vec2 coarse(0), fine(0);
+    float least = 1e9F;
+    float rival = 1e9F;
+    vec2 coarse(0);
+    vec2 fine(0);
     for_square(-32, 31, [&](ivec2 shift) {
         const vec2 found = compare([&](ivec2 cell) { return other(cell + shift); });
         const float cost = found.x + tuned("taken_cost") * (1 - found.y);
@@ -241,7 +247,8 @@ Plane<Claim> project(const Motion& motion, int side, float time) {
     Plane<Claim> claims(pixels.size, [](ivec2) { return unclaimed; });
     for_each(pixels.size, [&](ivec2 pixel) {
         const vec4 path = path_of(motion, side, pixel, time);
-        const vec2 move(path), back(at(motion.pixels.at(1 - side), vec2(pixel) + along(side, move)));
+        const vec2 move(path);
+        const vec2 back(at(motion.pixels.at(1 - side), vec2(pixel) + along(side, move)));
         const float cost =
             pixels(pixel).z + tuned("disagreement_cost") * std::log2(1 + glm::distance(move, back)) -
             tuned("claim_nearness") * nearness(move, backdrop_at(motion.backdrop, pixel, pixels.size));
@@ -281,7 +288,12 @@ struct Prediction {
 Prediction predict(const Both<vec4>& frames, const Motion& motion, ivec2 pixel, vec4 path, bool stands_still,
                    float window, float time) {
     Prediction result{path};
-    vec2 agreement, trust, stray, covered, outside, seen;
+    vec2 agreement;
+    vec2 trust;
+    vec2 stray;
+    vec2 covered;
+    vec2 outside;
+    vec2 seen;
     for (const int side : {0, 1}) {
         const vec2 position = position_in(side, pixel, path, time);
         const vec4 own = at(motion.pixels.at(side), position);
@@ -351,7 +363,8 @@ Flow find_backdrop(const Flow& flow, Size grid) {
 
 Plane<float> find_overlay(const Both<vec4>& frames, const Flow& flow, const Flow& backdrop) {
     const Flow edges(flow.size, [&](ivec2 pixel) { return overlay_edge(frames, flow, pixel); });
-    ivec2 low(1 << 20), high(-1);
+    ivec2 low(1 << 20);
+    ivec2 high(-1);
     for_each(flow.size, [&](ivec2 pixel) {
         if (difference(frames[0](pixel), frames[1](pixel)) > tuned("least_change")) {
             low = glm::min(low, pixel);
@@ -384,7 +397,8 @@ Both<vec4> prepare_pixels(const Both<vec4>& frames, const Flows& inner, const Fl
     const Size size = frames[0].size;
     Both<vec4> result{Picture(size), Picture(size)};
     for_each(size, [&](ivec2 pixel) {
-        const Checked own(inner, side, pixel), beyond(outer, 1 - side, pixel);
+        const Checked own(inner, side, pixel);
+        const Checked beyond(outer, 1 - side, pixel);
         const vec2 change = own.flow + beyond.flow;
         const vec2 errors((own.error + beyond.error) / tuned("error_scale"),
                           glm::length(change) / tuned("acceleration_scale"));

@@ -68,9 +68,11 @@ TEST_CASE("each stage of an in-between frame agrees with its reference") {
     const reference::Flows flows{rough_flow(1, 3), rough_flow(-1, 4)};
     const std::array<reference::Flows, 2> outer{
         {{rough_flow(0.5F, 5), rough_flow(-0.5F, 6)}, {rough_flow(1.6F, 7), rough_flow(-1.6F, 8)}}};
-    const gpu::TextureLease first = leased(gpu, frames[0]), second = leased(gpu, frames[1]);
-    const video::Step step = step_of(gpu, flows), before = step_of(gpu, outer[0]),
-                      after = step_of(gpu, outer[1]);
+    const gpu::TextureLease first = leased(gpu, frames[0]);
+    const gpu::TextureLease second = leased(gpu, frames[1]);
+    const video::Step step = step_of(gpu, flows);
+    const video::Step before = step_of(gpu, outer[0]);
+    const video::Step after = step_of(gpu, outer[1]);
     const video::Interval interval{{first, second}, step, &before, &after};
 
     video::Motion motion{video::find_backdrop(gpu, step.forward)};
@@ -102,7 +104,8 @@ TEST_CASE("each stage of an in-between frame agrees with its reference") {
     made.pixels = adopted;
 
     const gpu::TextureLease paths = video::trace_paths(gpu, motion, time);
-    const Both<vec4> traced = both_layers<vec4>(paths), expected_paths = reference::trace_paths(made, time);
+    const Both<vec4> traced = both_layers<vec4>(paths);
+    const Both<vec4> expected_paths = reference::trace_paths(made, time);
     for (const int side : {0, 1})
         CHECK(share_within(0.04F, traced.at(side), expected_paths.at(side)) > 0.98);
 

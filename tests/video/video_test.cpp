@@ -87,10 +87,12 @@ TEST_CASE("still text and black bars stay as they are over a pan") {
     };
     const Image result = FrameInterpolator(device()).run(scene(0), scene(12), 0.5);
     const Image truth = scene(6);
-    int letters = 0, wrong = 0;
+    int letters = 0;
+    int wrong = 0;
     float brightest_in_bars = 0;
     for (std::size_t i = 0; i < frame_size.area(); ++i) {
-        const float expected = truth.samples<float>()[i], found = result.samples<float>()[i];
+        const float expected = truth.samples<float>()[i];
+        const float found = result.samples<float>()[i];
         letters += expected == 1 ? 1 : 0;
         wrong += expected == 1 && found < 0.85F ? 1 : 0;
         brightest_in_bars = std::max(brightest_in_bars, expected == 0 ? std::abs(found) : 0);

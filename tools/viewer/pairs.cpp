@@ -108,8 +108,8 @@ std::optional<Pair> PairList::load(std::size_t index) {
     }
     if (sides_[0].is_video())
         pair.frame = index;
-    const std::string& name = pair.stored[0].name;
-    require_same_size(name, images[0].size(), pair.stored[1].name, images[1].size());
+    const std::string& first_path = pair.stored[0].name;
+    require_same_size(first_path, images[0].size(), pair.stored[1].name, images[1].size());
     pair.first = std::move(images[0]);
     pair.second = std::move(images[1]);
     io::match_levels(pair.first, pair.second);
@@ -117,7 +117,7 @@ std::optional<Pair> PairList::load(std::size_t index) {
         const std::string& truth = truths_[index];
         pair.truth =
             content_ == io::Content::flow ? io::read_flow(truth) : io::read_disparity(truth, truth_scale_);
-        require_same_size(truth, pair.truth.size(), name, pair.first.size());
+        require_same_size(truth, pair.truth.size(), first_path, pair.first.size());
     }
     return pair;
 }
