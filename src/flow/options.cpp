@@ -81,8 +81,8 @@ Schema<O> make_schema() {
 } // namespace flow_rows
 
 template <>
-const Schema<FlowOptions>& schema::schema_of() {
-    static const Schema<FlowOptions> all = flow_rows::make_schema();
+const schema::Schema<FlowOptions>& schema::schema_of() {
+    static const schema::Schema<FlowOptions> all = flow_rows::make_schema();
     return all;
 }
 
