@@ -28,7 +28,10 @@ struct MatchTuning {
     float descent_damping = 0.0078F;
     /// Candidates nearer than this to the start are skipped.
     float distinct_distance = 0.4F;
-    float random_radius = 15.9F;
+    /// With a single trial, half of this loses fast things.
+    float random_radius = 33;
+    /// The same before the learned refinement, which has a wide search of its own.
+    float learned_random_radius = 15.9F;
     /// How quickly trust falls with one minus the correlation.
     float trust_falloff = 12.1F;
 };
