@@ -51,8 +51,9 @@ std::vector<Texts> layouts(double focal = 500, double baseline = 0.25) {
                "distortion_model: plumb_bob\n" + matrix("distortion_coefficients", "-0.1, 0, 0, 0, 0") +
                matrix("rectification_matrix", eye) + matrix("projection_matrix", p(t));
     };
-    const std::string intrinsics = "%YAML:1.0\n---\n" + cv("M1", k) + cv("D1", "0, 0, 0, 0, 0") +
-                                   cv("M2", k) + cv("D2", "0, 0, 0, 0, 0");
+    const std::string intrinsics =
+        "%YAML:1.0\n---\n" + cv("M1", k) + cv("D1", "0, 0, 0, 0, 0") + cv("M2", k) +
+        "D2: !!opencv-nd-matrix\n   sizes: [ 5 ]\n   dt: d\n   data: [ 0, 0, 0,\n      0, 0 ]\n";
     const auto message = [&](const std::string& t) {
         const auto items = [](const std::string& list) {
             return "\n- " + replaced(replaced(list, "\n      ", ""), ", ", "\n- ") + '\n';

@@ -9,8 +9,9 @@ namespace {
 // An alias costs a few bytes and can stand for all of the file. A calibration has a use for a few.
 constexpr std::size_t max_aliases = 64;
 
+/// OpenCV 5 gives a one-dimensional array "sizes" in place of rows and columns.
 bool is_matrix_member(std::string_view key) {
-    return key == "rows" || key == "cols" || key == "dt" || key == "data";
+    return key == "rows" || key == "cols" || key == "sizes" || key == "dt" || key == "data";
 }
 
 /// Blanks what is indented under a key that opens neither a matrix nor a list of numbers, so that the width
