@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(parallax VERSION 0.1.0 LANGUAGES CXX
+project(parallax VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Dense optical flow and stereo disparity on any OpenGL 4.5 GPU")
 
 option(PARALLAX_BUILD_TOOLS "Build the command line and the other tools" ${PROJECT_IS_TOP_LEVEL})
