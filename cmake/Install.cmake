@@ -40,6 +40,17 @@ install(DIRECTORY docs/ TYPE DOC)
 install(FILES tools/examples/disparity.cpp tools/examples/live_flow.cpp tools/examples/shift.c
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+if(TARGET parallax_reference)
+    get_target_property(written parallax_reference BINARY_DIR)
+    install(FILES ${written}/parallax.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${written}/parallax.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME parallax)
+    install(FILES ${written}/parallax.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+    # Debian's zsh searches the second below /usr, and the first only below /usr/local.
+    foreach(folder site-functions vendor-completions)
+        install(FILES ${written}/parallax.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _parallax)
+    endforeach()
+endif()
 
 configure_package_config_file(cmake/parallax-config.cmake.in parallax-config.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(parallax-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -1,5 +1,9 @@
 add_subdirectory(common)
 add_subdirectory(cli)
+# Writing it takes a program that runs on the build machine.
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(reference)
+endif()
 add_subdirectory(sample)
 add_subdirectory(training)
 add_subdirectory(examples)

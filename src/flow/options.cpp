@@ -36,10 +36,11 @@ Schema<O> make_schema() {
     schema.add(preset_row<O>([](O& options, Preset preset) { options = O(preset); },
                              {"fast", "balanced", "best", "precise"}));
     schema.group = "Flow";
-    schema.add(row("finest-level", "Last level, at 1/2^n of the resolution; tiny images lower it",
+    schema.add(row("finest-level",
+                   "Last pyramid level estimated, at 1/2^N of the resolution (lower for tiny images)",
                    Domain::integers(0, 8), &O::finest_level));
     schema.add(
-        row("coarsest-level", "First level estimated",
+        row("coarsest-level", "First pyramid level estimated",
             Domain::integers(0, max_level, {{"auto", O::automatic}}), &O::coarsest_level)
             .limited("it is at least the finest level", [](const O& o) { return at_least(o.finest_level); }));
     schema.add(row("finest-checked-level", "Last level with a forward-backward check",
@@ -61,16 +62,16 @@ Schema<O> make_schema() {
     schema.add(
         row("fill-rounds", "Repeats of propagation, check and fill", Domain::integers(1, 8), &O::fill_rounds)
             .only_for(checking, is_checked));
-    schema.add(row("fill-samples", "Patches that a failed one is filled from", Domain::integers(8, 256),
-                   &O::fill_samples)
+    schema.add(row("fill-samples", "Neighbours that an untrusted patch is filled from",
+                   Domain::integers(8, 256), &O::fill_samples)
                    .only_for(checking, is_checked));
     schema.add(row("refinement-iterations", "Rounds of variational refinement", Domain::integers(0, 64),
                    &O::refinement_iterations));
-    schema.add(row("intensity-weight", "Weight of constant intensity", weights, &O::intensity_weight)
+    schema.add(row("intensity-weight", "Weight of brightness constancy", weights, &O::intensity_weight)
                    .only_for(refining, is_refined));
-    schema.add(row("gradient-weight", "Weight of constant gradient", weights, &O::gradient_weight)
+    schema.add(row("gradient-weight", "Weight of gradient constancy", weights, &O::gradient_weight)
                    .only_for(refining, is_refined));
-    schema.add(row("smoothness-weight", "Weight of smooth flow", weights, &O::smoothness_weight)
+    schema.add(row("smoothness-weight", "Weight of the smoothness term", weights, &O::smoothness_weight)
                    .only_for(refining, is_refined));
     schema.add(row("learned", "Refine the flow with the embedded network", off_or_on(), &O::learned));
     schema.add(row("precise", "Refine smooth motion to a hundredth of a pixel", off_or_on(), &O::precise));

@@ -111,7 +111,7 @@ void start_from_method(O& options, StereoMethod method) {
 constexpr double automatic = -1e10;
 
 Row<O> count_row() {
-    return {{"disparities", "How many to try; auto asks a coarse match",
+    return {{"disparities", "Number of disparities to search, which auto takes from a coarse match",
              Domain::integers(1, stereo::max_count, {{"auto", automatic}})},
             [](const O& options) { return options.automatic_range ? automatic : options.range.count; },
             [](O& options, double count) {
@@ -123,7 +123,7 @@ Row<O> count_row() {
 }
 
 Row<O> minimum_row() {
-    return {{"min-disparity", "First disparity to try; auto is 0 unless the count is auto too",
+    return {{"min-disparity", "First disparity to search, where auto is 0 unless the number is auto too",
              Domain::integers(-16384, 16384, {{"auto", automatic}})},
             [](const O& options) {
                 return options.automatic_range && !options.keep_minimum ? automatic : options.range.minimum;
@@ -138,7 +138,7 @@ Row<O> memory_row() {
     constexpr double mebibyte = 1 << 20;
     constexpr double most = 1 << 30;
     return {{"memory-limit",
-             "Most GPU scratch; more is worked in bands",
+             "Limit on GPU scratch memory, above which the image is matched in bands",
              {Domain::Type::memory, 0, most, {{"auto", automatic}}}},
             [=](const O& options) {
                 return options.memory_limit == O::automatic
@@ -176,14 +176,15 @@ void add_stages(Schema<O>& schema) {
                          &VolumeMatcher::cost));
     schema.add(stage_row("aggregation", "Filter over the costs",
                          {"none", "box", "guided", "bilateral", "asw"}, &VolumeMatcher::aggregation));
-    schema.add(stage_row("optimiser", "Smoothness over the image", {"none", "sgm", "bp"},
+    schema.add(stage_row("optimiser", "Optimiser that imposes smoothness", {"none", "sgm", "bp"},
                          &VolumeMatcher::optimiser));
-    schema.add(row("stride", "2 pools the costs of 2x2 pixels", one_of({1, 2}), &VolumeMatcher::stride)
+    schema.add(row("stride", "Spacing of the cost volume, where 2 pools the costs of 2x2 pixels",
+                   one_of({1, 2}), &VolumeMatcher::stride)
                    .only_for(volume_methods)
                    .limited("asw needs a stride of 1, since it weighs the right image's pixels too",
                             [](const O& o) { return has<AdaptiveAggregation>(o) ? at_most(1) : Bounds(); }));
-    schema.add(row("diagonal-pooling", "Pools only two of those pixels, as the fast preset does", off_or_on(),
-                   &VolumeMatcher::diagonal_pooling)
+    schema.add(row("diagonal-pooling", "Pool only two of the 2x2 pixels, as the fast preset does",
+                   off_or_on(), &VolumeMatcher::diagonal_pooling)
                    .only_for(volume_methods)
                    .limited("it needs a stride of 2",
                             [](const O& o) {
@@ -266,11 +267,13 @@ void add_optimisers(Schema<O>& schema) {
     };
     const char* optimisers = "the optimisers sgm and bp";
     const char* bp = "the optimiser bp";
-    schema.add(row("jump-penalty", "For a large change of disparity; the worst match costs 1",
+    schema.add(row("jump-penalty",
+                   "Penalty for a jump in disparity (SGM's P2), where the worst match costs 1",
                    Domain::reals(mildest.jump_penalty, 5), &Smoothness::jump_penalty)
                    .only_for(optimisers)
                    .called("jump_penalty"));
-    schema.add(row("step-penalty", "For a change of one", Domain::reals(0, 5), &Smoothness::step_penalty)
+    schema.add(row("step-penalty", "Penalty for a step of one disparity (SGM's P1)", Domain::reals(0, 5),
+                   &Smoothness::step_penalty)
                    .only_for(optimisers)
                    .limited("it is at most the jump penalty",
                             [](const O& o) { return at_most(stage_of<Smoothness>(o).jump_penalty); })
@@ -282,7 +285,7 @@ void add_optimisers(Schema<O>& schema) {
                    .called("edge_contrast"));
     schema.add(row("paths", "Directions of semi-global matching", one_of({4, 8}), &SemiGlobalMatching::paths)
                    .only_for("the optimiser sgm"));
-    schema.add(row("search", "auto tries only a coarse match's shortlist, where the stages allow it",
+    schema.add(row("search", "Search every disparity, or a shortlist where the stages allow it",
                    Domain::choices({"full", "auto"}), &SemiGlobalMatching::search)
                    .only_for("the optimiser sgm"));
     schema.add(
@@ -291,7 +294,7 @@ void add_optimisers(Schema<O>& schema) {
         row("iterations", "Iterations at each level", Domain::integers(2, 64), &Bp::iterations).only_for(bp));
     schema.add(row("messages", "Storage of the messages", Domain::choices({"16-bit", "float"}), &Bp::messages)
                    .only_for(bp));
-    schema.add(row("message-scale", "A cost of 1 in a message",
+    schema.add(row("message-scale", "The integer that stands for a cost of 1 in a message",
                    Domain::reals(1, stereo::largest_message_scale({mildest}), {{"auto", 0}}),
                    &Bp::message_scale)
                    .only_for(bp)
@@ -310,8 +313,8 @@ void add_block_matching_and_selection(Schema<O>& schema) {
                    &BlockMatcher::texture_threshold)
                    .only_for(bm)
                    .called("texture_threshold"));
-    schema.add(row("uniqueness", "Share by which a rival must cost more than the winner", shares(),
-                   &Selection::uniqueness));
+    schema.add(row("uniqueness", "Share by which the second-best match must cost more than the best",
+                   shares(), &Selection::uniqueness));
     schema.add(row("subpixel", "Fractional disparities", off_or_on(), &Selection::subpixel));
 }
 

@@ -9,11 +9,13 @@ target_link_libraries(parallax_command_line
     PUBLIC parallax_tools_common parallax::io
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-add_executable(parallax_cli
+# The commands, which the reference is written from too.
+add_library(parallax_commands STATIC
     bench_command.cpp
     clip_input.cpp
     clip_output.cpp
     clip_run.cpp
+    commands.cpp
     convert_command.cpp
     each.cpp
     eval_command.cpp
@@ -22,7 +24,6 @@ add_executable(parallax_cli
     info_command.cpp
     interpolate_command.cpp
     job.cpp
-    main.cpp
     points_file.cpp
     progress.cpp
     provenance.cpp
@@ -31,9 +32,13 @@ add_executable(parallax_cli
     stereo_command.cpp
     track_command.cpp
     warp_command.cpp)
+parallax_target_defaults(parallax_commands)
+target_link_libraries(parallax_commands PUBLIC parallax_command_line parallax::headless Threads::Threads)
+parallax_precompile(parallax_commands)
+
+add_executable(parallax_cli main.cpp)
 parallax_target_defaults(parallax_cli)
 set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)
-target_link_libraries(parallax_cli PRIVATE parallax_command_line parallax::headless Threads::Threads)
+target_link_libraries(parallax_cli PRIVATE parallax_commands)
 # Optimising these header-only libraries takes long and gains nothing.
 set_source_files_properties(parser.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
-parallax_precompile(parallax_cli)

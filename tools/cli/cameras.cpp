@@ -4,35 +4,50 @@
 #include "common/text.hpp"
 
 namespace parallax::tools {
+namespace {
+
+Domain lens_models() {
+    return Domain::choices({"rational", "fisheye"});
+}
+
+Domain kitti_pairs() {
+    return Domain::choices({"grey", "colour"});
+}
+
+} // namespace
 
 FlagGroup calibration_flags() {
     return {
         "Cameras",
         {{"--calibration", "FILE...", "The files of OpenCV, ROS, Kalibr, EuRoC, Middlebury or KITTI"},
          {"--rectified", "", "The pictures have been rectified with this calibration already"},
-         {"--lens", "NAME", "rational (which includes plumb-bob) or fisheye, where the file does not say"},
-         {"--kitti-cameras", "NAME", "grey (0 and 1) or colour (2 and 3) [as the pictures are]"}}};
+         with_words({"--lens", "NAME",
+                     "The lens model, where the file does not say: rational (includes plumb-bob) or fisheye"},
+                    lens_models()),
+         with_words({"--kitti-cameras", "NAME",
+                     "KITTI's pair: grey (cameras 0 and 1) or colour (2 and 3) [as the pictures are]"},
+                    kitti_pairs())}};
 }
 
 FlagGroup camera_flags() {
     FlagGroup group = calibration_flags();
     group.flags.insert(group.flags.begin(),
                        {{"--side-by-side", "", "L holds both views, the left one first; there is no R"},
-                        {"--top-bottom", "", "The same, with the left view above the right"}});
+                        {"--top-bottom", "", "L holds both views, the left one above; there is no R"}});
     group.flags.push_back(
-        {"--align-rows", "", "Measure and remove what a rig's drift has left between the rows"});
+        {"--align-rows", "", "Measure and remove the vertical offset that a rig's drift leaves"});
     return group;
 }
 
 std::vector<Flag> ideal_rig_flags() {
     return {{"--focal", "X", "In place of a calibration: a rectified pair's focal length, in pixels"},
-            {"--baseline", "X", "And the distance between its cameras"}};
+            {"--baseline", "X", "With --focal: the distance between the cameras"}};
 }
 
 RigChoice::RigChoice(const Arguments& arguments)
     : top_bottom(arguments.has("--top-bottom")), rectified(arguments.has("--rectified")),
-      kitti_colour(arguments.value<bool>("--kitti-cameras", Domain::choices({"grey", "colour"}))),
-      lens(arguments.value<LensModel>("--lens", Domain::choices({"rational", "fisheye"}))),
+      kitti_colour(arguments.value<bool>("--kitti-cameras", kitti_pairs())),
+      lens(arguments.value<LensModel>("--lens", lens_models())),
       focal_length(arguments.value<double>("--focal", Domain::reals(0.001, 1e6))),
       baseline(arguments.value<double>("--baseline", Domain::reals(0.00001, 1e6))) {
     for (const File& file : arguments.files("--calibration"))

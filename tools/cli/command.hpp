@@ -18,11 +18,24 @@ struct Flag {
     bool required = false;
     /// "-o".
     std::string alias;
+    /// The words among its values, for the shells to complete.
+    std::vector<std::string> words;
+
+    bool operator==(const Flag&) const = default;
 };
+
+/// The flag, with the words of the domain that its value is parsed by.
+inline Flag with_words(Flag flag, const Domain& domain) {
+    for (const Domain::Word& word : domain.words)
+        flag.words.push_back(word.text);
+    return flag;
+}
 
 struct FlagGroup {
     std::string title;
     std::vector<Flag> flags;
+
+    bool operator==(const FlagGroup&) const = default;
 };
 using FlagGroups = std::vector<FlagGroup>;
 
@@ -55,6 +68,9 @@ struct Program {
 /// Runs the command that the words name, or prints the help or the version. Throws if they make no sense.
 void parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv,
                    const Program& about = {});
+
+/// In the order of the help and of the reference.
+std::vector<Command> all_commands();
 
 Command flow_command();
 Command bench_flow_command();

@@ -60,7 +60,7 @@ Command convert_command() {
         {{"IN", "", "Flow or disparity: .flo, .npy, PFM or 16-bit PNG; or a folder of them", true},
          {"OUT", "", "The same in another of those formats, or .ppm for colours; for a folder with {stem}"},
          scale_flag(),
-         {"--input-scale", "X", "The same for IN alone"},
+         {"--input-scale", "X", "As --scale, for IN alone"},
          picture_flag(),
          colour_motion_flag(),
          colours_flag(),

@@ -136,7 +136,7 @@ Command eval_command() {
          {"--mask", "FILE", "Score only the pixels that are white in this picture, or in those of a folder"},
          {"--picture", "FILE", "The errors, from blue (small) to red: .png or .ppm"},
          scale_flag(),
-         {"--truth-scale", "X", "The same for TRUTH alone"},
+         {"--truth-scale", "X", "As --scale, for TRUTH alone"},
          json_flag()}};
     return {"eval",
             "Score flow or disparity against ground truth",

@@ -156,7 +156,8 @@ Flag colour_motion_flag() {
 }
 
 Flag colours_flag() {
-    return {"--colours", "NAME", "Disparity's colours: " + colour_maps().describe() + " [turbo]"};
+    return with_words({"--colours", "NAME", "Disparity's colours: " + colour_maps().describe() + " [turbo]"},
+                      colour_maps());
 }
 
 Flag colour_range_flag() {

@@ -219,7 +219,7 @@ Command flow_command() {
           false, "-o"},
          clip_picture_flag(),
          colour_motion_flag(),
-         {"--confidence", "FILE", "0 (occluded or featureless) to 1: .png, .pfm or .npy"},
+         {"--confidence", "FILE", "Confidence, from 0 (occluded or featureless) to 1: .png, .pfm or .npy"},
          {"--backward", "FILE", "Flow from B to A, in the formats of --output"},
          {"--initial", "FILE", "A flow to start from"},
          {"--mask", "FILE", "A picture that is black where A is to be left out"},
@@ -227,10 +227,12 @@ Command flow_command() {
          {"--resize", "WxH", "Resample the frames, and any mask, to this size first"},
          {"--half", "", "Write .npy in 16-bit floats"},
          {"--bound", "N", "Write flow to .jpg or .png as 8-bit x and y pictures, from -N to N pixels"}}};
-    const FlagGroup clips = clip_flags(
-        {{"--warm-start", "", "Start from the last frame's flow, except at a cut; a split job then differs"},
-         {"--step", "N", "The flow from each frame n to frame n + N [1]"},
-         {"--reference", "N", "The flow from frame N to every frame, however far the motion adds up"}});
+    const FlagGroup clips =
+        clip_flags({{"--warm-start", "",
+                     "Start from the previous flow, except at a cut; results then depend on --frames"},
+                    {"--step", "N", "The flow from each frame n to frame n + N [1]"},
+                    {"--reference", "N",
+                     "The flow from frame N to every frame, following the motion through the clip"}});
     return {"flow",
             "Dense optical flow between two frames, or through a clip",
             FlagGroups{files, clips, each_flags()} + option_flags<FlowOptions>() + timing_flags() +

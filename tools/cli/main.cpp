@@ -18,10 +18,7 @@ int main(int argc, char** argv) {
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", O_RDONLY);
     try {
-        parse_and_run({flow_command(), stereo_command(), refine_command(), rectify_command(),
-                       interpolate_command(), warp_command(), track_command(), eval_command(),
-                       convert_command(), bench_flow_command(), bench_stereo_command(), info_command()},
-                      argc, argv);
+        parse_and_run(all_commands(), argc, argv);
         if (!std::cout.flush())
             refuse("cannot write to standard output");
         return 0;

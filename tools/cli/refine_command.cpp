@@ -93,7 +93,9 @@ Command refine_command() {
     refinement.flags.front() =
         flag_for(row_of("refine"),
                  "speckle (unless the map is sparse), fill, median; with --right-disparity, consistency too");
-    refinement.flags.push_back({"--disparities", "N", "The count that those shares are of [the map's span]"});
+    refinement.flags.push_back(
+        {"--disparities", "N",
+         "The number that --filter-edge and --filter-limit are shares of [the map's span]"});
     return {"refine",
             "Clean up, fill and sharpen a disparity map from anywhere",
             {files, refinement, timing_flags(), device_flags()},

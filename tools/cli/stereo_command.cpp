@@ -168,18 +168,21 @@ Command stereo_command() {
          clip_picture_flag(),
          colours_flag(),
          colour_range_flag(),
-         {"--confidence", "FILE", "0 (filled or featureless) to 1: .png, .pfm or .npy"},
-         {"--min-confidence", "X", "Write pixels of less as unknown; 0.2 leaves out the guesses [0]"},
+         {"--confidence", "FILE", "Confidence, from 0 (filled or featureless) to 1: .png, .pfm or .npy"},
+         {"--min-confidence", "X", "Write pixels of lower confidence as unknown; 0.2 drops filled ones [0]"},
          {"--mask", "FILE", "A picture that is black where L is to be left out"}}};
     FlagGroup depth{
         "Depth",
         {{"--depth", "FILE",
-          "16-bit millimetres in .png; the baseline's unit in .pfm, .npy, or - to pipe .npy"},
+          "Depth: 16-bit millimetres in .png; the baseline's unit in .pfm, .npy, or - to pipe .npy"},
          {"--cloud", "FILE", "Coloured points in the baseline's unit: .ply"},
          {"--cloud-confidence", "X",
-          join("The least that a point needs; 0 keeps filled pixels too [",
+          join("The least confidence of a point; 0 keeps filled pixels too [",
                StereoOutputs().least_point_confidence, "]")},
-         {"--baseline-unit", "UNIT", "mm, cm, in, m, or a number of millimetres [the format's]"}}};
+         with_words(
+             {"--baseline-unit", "UNIT",
+              "The baseline's unit: mm, cm, in, m, or a number of millimetres [the calibration format's]"},
+             length_units())}};
     std::ranges::copy(ideal_rig_flags(), std::back_inserter(depth.flags));
     return {
         "stereo",

@@ -27,10 +27,11 @@ Flag flag_for(const OptionInfo& option, const std::optional<std::string>& usual)
     const auto unless_empty = [](const char* lead, const std::string& text) {
         return text.empty() ? text : lead + text;
     };
-    return {"--" + option.key, value_name(option.domain.type),
-            join(option.help, unless_empty(", in ", option.unit), ": ", option.domain.describe(),
-                 usual ? " [" + *usual + "]" : "", unless_empty("; ", option.limit),
-                 unless_empty("; only for ", option.applies_to))};
+    return with_words({"--" + option.key, value_name(option.domain.type),
+                       join(option.help, unless_empty(", in ", option.unit), ": ", option.domain.describe(),
+                            usual ? " [" + *usual + "]" : "", unless_empty("; ", option.limit),
+                            unless_empty("; only for ", option.applies_to))},
+                      option.domain);
 }
 
 FlagGroup saved_options_flags() {

@@ -6,6 +6,7 @@
 
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace parallax::tools {
 
@@ -18,6 +19,13 @@ std::string join(const Parts&... parts) {
     std::ostringstream text;
     (text << ... << parts);
     return text.str();
+}
+
+inline std::string listed(const std::vector<std::string>& items, std::string_view separator) {
+    std::string text;
+    for (const std::string& item : items)
+        text += join(&item == items.data() ? "" : separator, item);
+    return text;
 }
 
 /// With every `part` replaced.
