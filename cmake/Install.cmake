@@ -39,6 +39,7 @@ install(DIRECTORY include/parallax TYPE INCLUDE ${without_io})
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES tools/examples/disparity.cpp tools/examples/live_flow.cpp tools/examples/shift.c
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(FILES CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 if(TARGET parallax_reference)
     get_target_property(written parallax_reference BINARY_DIR)
