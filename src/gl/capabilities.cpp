@@ -76,6 +76,7 @@ Capabilities query_capabilities(const DeviceOptions& options) {
     result.renderer = get_string(GL_RENDERER);
     result.version = get_string(GL_VERSION);
     result.software = is_software_renderer(result.renderer);
+    result.few_registers = result.vendor.starts_with("Intel");
     if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 45)
         fail(Error::Kind::context, "parallax needs OpenGL 4.5, but the current context is ", result.version);
 

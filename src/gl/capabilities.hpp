@@ -15,6 +15,8 @@ struct Capabilities : DeviceInfo {
     bool packed_halves = false;
     /// GL_NVX_gpu_memory_info, of a real GPU.
     bool tells_free_memory = false;
+    /// An invocation has at most 128, as on Intel's GPUs, where NVIDIA's and AMD's give it twice as many.
+    bool few_registers = false;
 };
 
 /// What a driver says of the subgroups of its compute shaders; 0 where it lacks the extension.

@@ -39,6 +39,8 @@ ShaderSource expand_shader(std::string_view path, std::span<const Define> define
     };
     define({"HAS_SUBGROUPS", capabilities.subgroup_size > 0});
     define({"HAS_PACKED_HALVES", capabilities.packed_halves});
+    if (capabilities.few_registers)
+        define({"FEW_REGISTERS", 1});
     std::for_each(defines.begin(), defines.end(), define);
 
     int file_count = 0;

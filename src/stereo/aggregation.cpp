@@ -61,7 +61,9 @@ Volume weighted_mean(gpu::Dispatcher& gpu, const Support& support, const Volume&
     constexpr bool two_sided = std::is_same_v<Support, AdaptiveAggregation>;
     // A run of 8 is faster, but takes 128 disparities at a time, and leaves no registers for two sides'
     // totals.
-    const int run = two_sided || ceil_div(costs.depth(), 64) % 2 == 1 ? 4 : 8;
+    const bool short_run =
+        two_sided || gpu.capabilities().few_registers || ceil_div(costs.depth(), 64) % 2 == 1;
+    const int run = short_run ? 4 : 8;
     const auto gaussian_falloff = [](float sigma) {
         return -0.5F * std::numbers::log2e_v<float> / (sigma * sigma);
     };
