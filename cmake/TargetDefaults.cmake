@@ -1,3 +1,6 @@
+# The compile option for code that takes long to optimise, and gains nothing by it.
+set(parallax_unoptimised $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+
 function(parallax_warnings target)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         # Designated initialisers leave members to their defaults on purpose.
@@ -15,6 +18,16 @@ function(parallax_target_defaults target)
         VISIBILITY_INLINES_HIDDEN ON
         POSITION_INDEPENDENT_CODE ON)
     parallax_warnings(${target})
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /utf-8 /permissive- /Zc:preprocessor /bigobj)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    elseif(MINGW)
+        target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+    endif()
+    if(WIN32)
+        # Other libraries' headers include windows.h, whose macros min and max break the standard library's.
+        target_compile_definitions(${target} PRIVATE NOMINMAX)
+    endif()
 endfunction()
 
 # For a target of many files, each of which would spend half its time on the standard headers and these others.
@@ -33,6 +46,7 @@ function(parallax_public_library target name)
     string(REPLACE _ - file_name ${target})
     # Options are plain structs that a minor release may extend, so each has a binary interface of its own.
     set_target_properties(${target} PROPERTIES
+        DEFINE_SYMBOL PARALLAX_BUILDING_DLL
         EXPORT_NAME ${name}
         OUTPUT_NAME ${file_name}
         VERSION ${PROJECT_VERSION}

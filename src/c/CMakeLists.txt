@@ -3,6 +3,7 @@ add_library(parallax_c SHARED calls.cpp engine.cpp options.cpp textures.cpp)
 add_library(parallax::c ALIAS parallax_c)
 parallax_target_defaults(parallax_c)
 set_target_properties(parallax_c PROPERTIES
+    DEFINE_SYMBOL PARALLAX_BUILDING_C_DLL
     EXPORT_NAME c
     OUTPUT_NAME parallax-c
     VERSION 1.${PROJECT_VERSION}

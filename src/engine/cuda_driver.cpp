@@ -1,17 +1,18 @@
 #include "engine/cuda_driver.hpp"
 
 #include "core/fail.hpp"
-#include "os/system.hpp"
+#include "os/library.hpp"
+#include "os/platform.hpp"
 
 #include <epoxy/gl.h>
 
 namespace parallax::cuda {
 
 void* find_function(const char* name) {
-    static void* const library = os::load_library("libcuda.so.1");
+    static const os::Library library(os::cuda_library);
     if (!library)
-        refuse("CUDA memory needs NVIDIA's driver, and libcuda.so.1 is not installed");
-    void* const function = os::find_symbol(library, name);
+        refuse("CUDA memory needs NVIDIA's driver, and ", os::cuda_library, " is not installed");
+    void* const function = library.find(name);
     if (!function)
         refuse("NVIDIA's driver is too old to share CUDA memory: it lacks ", name);
     return function;

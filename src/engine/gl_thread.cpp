@@ -1,10 +1,10 @@
 #include "engine/gl_thread.hpp"
 
+#include "os/fork.hpp"
+#include "os/platform.hpp"
 #include "os/spin.hpp"
 
 #include <algorithm>
-
-#include "os/fork.hpp"
 
 namespace parallax::engine {
 namespace {
@@ -27,7 +27,7 @@ public:
 
     static void add(const std::shared_future<void>& job) {
         // A static object's destructor may still make calls.
-        if (has_ended)
+        if (has_ended || !os::threads_run_during_exit)
             return;
         thread_local OwnJobs own;
         std::erase_if(own.jobs_, is_ready<std::shared_future<void>>);

@@ -3,7 +3,7 @@
 
 namespace parallax::gl {
 
-/// A context's handle in EGL or GLX. Contexts of any other window system cannot be told apart.
+/// A context's handle in EGL, GLX or WGL. Contexts of any other window system cannot be told apart.
 class ContextId {
 public:
     static ContextId current();

@@ -1,13 +1,14 @@
 #include "gl/workarounds.hpp"
 
 #include "gl/capabilities.hpp"
+#include "os/current_context.hpp"
 
 #include <array>
 
 namespace parallax::gl::workaround {
 
 bool context_is_current() {
-    return opengl_is_installed() && epoxy_gl_version() > 0;
+    return os::opengl_is_installed() && epoxy_gl_version() > 0;
 }
 
 // Binds the texture to the active unit, sees where it lands, and puts back what was there.

@@ -3,18 +3,9 @@
 
 #include <epoxy/gl.h>
 
-#include <dlfcn.h>
-
 #include <string_view>
 
 namespace parallax::gl::workaround {
-
-/// libepoxy aborts when a library that it needs is missing.
-inline bool opengl_is_installed() {
-    static const bool installed =
-        dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_LOCAL) || dlopen("libGL.so.1", RTLD_LAZY | RTLD_LOCAL);
-    return installed;
-}
 
 /// libepoxy aborts when it resolves a function without a context, so ask this before any first call.
 bool context_is_current();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/fail.hpp"
+#include "os/file.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -53,7 +54,7 @@ Image as_picture(Decoded file, const std::filesystem::path& name);
 std::vector<std::uint64_t> tiff_pages(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
 Decoded decode_tiff_page(std::string_view bytes, std::uint64_t page, Purpose purpose);
 /// Returns what appends a page to the file, which is whole after each. BigTIFF may pass 4 GiB.
-std::function<void(const Image&)> start_tiff_pages(int descriptor, bool is_big);
+std::function<void(const Image&)> start_tiff_pages(const os::File& file, bool is_big);
 
 /// From 8-bit grey or RGB.
 std::string encode_jpeg(const Image& picture);

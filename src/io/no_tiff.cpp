@@ -15,7 +15,7 @@ std::vector<std::uint64_t> tiff_pages(const std::filesystem::path&, std::size_t)
     return {0};
 }
 
-std::function<void(const Image&)> start_tiff_pages(int, bool) {
+std::function<void(const Image&)> start_tiff_pages(const os::File&, bool) {
     return encode_tiff;
 }
 

@@ -6,6 +6,7 @@
 #include "io/file.hpp"
 #include "io/kitti.hpp"
 #include "io/samples.hpp"
+#include "os/platform.hpp"
 
 #include <vector>
 
@@ -33,7 +34,7 @@ constexpr OutputFormat tiff{".tiff", encode_tiff, true, true, true};
 OutputFormat choose(const fs::path& path, std::string_view content,
                     const std::vector<OutputFormat>& formats) {
     const std::string extension = extension_of(path);
-    if (path == "/dev/null")
+    if (os::names_null_device(path.string()))
         return formats.front();
     std::string choices;
     for (const OutputFormat& format : formats) {

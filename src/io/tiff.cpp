@@ -4,7 +4,6 @@
 #include "io/numbers.hpp"
 
 #include <tiffio.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <memory>
@@ -21,7 +20,7 @@ public:
     /// For writing.
     explicit Tiff(std::string& target) : target_(&target) { open("w"); }
     /// For writing more than memory holds. libtiff reads back what it wrote, to link the pages.
-    Tiff(int descriptor, bool is_big) : descriptor_(descriptor) { open(is_big ? "w8" : "w"); }
+    Tiff(const os::File& file, bool is_big) : file_(&file) { open(is_big ? "w8" : "w"); }
 
     TIFF* get() const { return handle_.get(); }
 
@@ -57,14 +56,21 @@ private:
     }
 
     std::size_t size() const {
-        return descriptor_ < 0 ? bytes_.size() : lseek(descriptor_, 0, SEEK_END);
+        return file_ ? file_->seek(0, SEEK_END) : bytes_.size();
     }
 
-    tmsize_t advance(ssize_t done, tmsize_t wanted) {
-        if (done != wanted && error_.empty())
-            error_ = std::generic_category().message(done < 0 ? errno : ENOSPC);
-        position_ += std::max<ssize_t>(done, 0);
-        return done;
+    /// Runs a read or a write of the file at the position. No exception may cross libtiff's frames.
+    template <class Transfer>
+    tmsize_t transfer(Transfer count_moved) try {
+        if (file_->seek(static_cast<std::int64_t>(position_), SEEK_SET) < 0)
+            throw std::system_error(std::make_error_code(std::errc::invalid_seek));
+        const std::size_t count = count_moved();
+        position_ += count;
+        return static_cast<tmsize_t>(count);
+    } catch (const std::system_error& error) {
+        if (error_.empty())
+            error_ = reason_for(error.code());
+        return -1;
     }
 
     static Tiff& from(void* self) {
@@ -73,9 +79,9 @@ private:
 
     static tmsize_t read(thandle_t self, void* target, tmsize_t count) {
         Tiff& tiff = from(self);
-        if (tiff.descriptor_ >= 0)
-            return tiff.advance(pread(tiff.descriptor_, target, count, static_cast<off_t>(tiff.position_)),
-                                count);
+        if (tiff.file_)
+            return tiff.transfer(
+                [&] { return tiff.file_->read_some(std::span(static_cast<char*>(target), count)); });
         tiff.furthest_read_ = std::max<std::size_t>(tiff.furthest_read_, tiff.position_ + count);
         const std::size_t start = std::min(tiff.position_, tiff.bytes_.size());
         const std::size_t copied = tiff.bytes_.copy(static_cast<char*>(target), count, start);
@@ -85,9 +91,11 @@ private:
 
     static tmsize_t write(thandle_t self, void* source, tmsize_t count) {
         Tiff& tiff = from(self);
-        if (tiff.descriptor_ >= 0)
-            return tiff.advance(pwrite(tiff.descriptor_, source, count, static_cast<off_t>(tiff.position_)),
-                                count);
+        if (tiff.file_)
+            return tiff.transfer([&] {
+                tiff.file_->write(std::string_view(static_cast<const char*>(source), count));
+                return count;
+            });
         std::string& file = *tiff.target_;
         file.resize(std::max<std::size_t>(file.size(), tiff.position_ + count));
         std::memcpy(&file[tiff.position_], source, count);
@@ -113,7 +121,7 @@ private:
 
     std::string_view bytes_;
     std::string* target_ = nullptr;
-    int descriptor_ = -1;
+    const os::File* file_ = nullptr;
     std::size_t position_ = 0;
     std::size_t furthest_read_ = 0;
     std::string error_;
@@ -314,9 +322,8 @@ std::string encode_tiff(const Image& picture) {
     return file;
 }
 
-std::function<void(const Image&)> start_tiff_pages(int descriptor, bool is_big) {
-    return
-        [tiff = std::make_shared<Tiff>(descriptor, is_big)](const Image& page) { write_page(*tiff, page); };
+std::function<void(const Image&)> start_tiff_pages(const os::File& file, bool is_big) {
+    return [tiff = std::make_shared<Tiff>(file, is_big)](const Image& page) { write_page(*tiff, page); };
 }
 
 } // namespace parallax::io

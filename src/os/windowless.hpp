@@ -4,6 +4,7 @@
 #include <parallax/headless.hpp>
 
 #include <functional>
+#include <string_view>
 
 namespace parallax::os {
 
@@ -29,5 +30,8 @@ PARALLAX_API std::unique_ptr<WindowlessContext> find_context(const ContextReques
 
 /// Throws an Error that says what to install, or which devices there are.
 PARALLAX_API std::unique_ptr<WindowlessContext> open_context(int device_index, bool report_resets);
+
+/// What `open_context` says where there is no device at all.
+std::string_view no_device_message();
 
 } // namespace parallax::os

@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 add_library(parallax_command_line STATIC arguments.cpp cameras.cpp files.cpp parser.cpp report.cpp tuning.cpp)
 parallax_target_defaults(parallax_command_line)
 target_link_libraries(parallax_command_line
-    PUBLIC parallax_tools_common parallax::io
+    PUBLIC parallax_tools_common parallax_os_program parallax::io
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The commands, which the reference is written from too.
@@ -41,4 +41,4 @@ parallax_target_defaults(parallax_cli)
 set_target_properties(parallax_cli PROPERTIES OUTPUT_NAME parallax)
 target_link_libraries(parallax_cli PRIVATE parallax_commands)
 # Optimising these header-only libraries takes long and gains nothing.
-set_source_files_properties(parser.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(parser.cpp report.cpp PROPERTIES COMPILE_OPTIONS ${parallax_unoptimised})

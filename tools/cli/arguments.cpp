@@ -1,11 +1,16 @@
 #include "cli/arguments.hpp"
 
 #include "common/text.hpp"
+#include "os/platform.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
 namespace parallax::tools {
+
+bool File::is_discarded() const {
+    return os::names_null_device(path);
+}
 
 bool File::has_extension(std::string_view extension) const {
     return std::ranges::equal(std::filesystem::path(path).extension().string(), extension, {},

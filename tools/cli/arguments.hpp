@@ -17,7 +17,7 @@ struct File {
     std::string path;
 
     explicit operator bool() const { return !path.empty(); }
-    bool is_discarded() const { return path == "/dev/null"; }
+    bool is_discarded() const;
     /// `extension` is in lower case.
     bool has_extension(std::string_view extension) const;
 };

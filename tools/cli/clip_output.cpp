@@ -3,8 +3,6 @@
 #include "cli/report.hpp"
 #include "common/text.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 namespace parallax::tools {
@@ -38,6 +36,10 @@ bool joins_frames(const File& pattern, const fs::path& source) {
            fs::equivalent(folder, fs::absolute(source, error).parent_path(), error);
 }
 
+std::optional<os::FileIdentity> identity_of(const fs::path& path) {
+    return path == "-" ? std::nullopt : os::identity_of(path);
+}
+
 bool has_stem(const Output& output) {
     return fs::path(output.path).filename().string().find(stem_placeholder) != std::string::npos;
 }
@@ -66,7 +68,7 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, Provenance provenance
     if (std::ranges::any_of(job.outputs, has_stem) && input.first_clip().files().size() > 1)
         stems_ = stems_of(input.first_clip().files());
     const auto add_input = [&](const fs::path& file) {
-        if (const std::optional<FileIdentity> identity = identity_of(file))
+        if (const std::optional<os::FileIdentity> identity = identity_of(file))
             inputs_.insert(*identity);
     };
     std::ranges::for_each(input.files(), add_input);
@@ -124,15 +126,8 @@ void ClipOutput::Video::warn_of_losses() {
         print_warning(join(file.path == "-" ? "standard output" : file.path, ": ", losses[losses_told]));
 }
 
-std::optional<ClipOutput::FileIdentity> ClipOutput::identity_of(const fs::path& path) {
-    struct stat status {};
-    if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
-        return std::nullopt;
-    return FileIdentity(status.st_dev, status.st_ino);
-}
-
 void ClipOutput::protect_inputs(const File& output) const {
-    if (const std::optional<FileIdentity> identity = identity_of(output.path);
+    if (const std::optional<os::FileIdentity> identity = identity_of(output.path);
         identity && inputs_.contains(*identity))
         refuse(output.path, ": ", output.flag, " would overwrite an input");
 }

@@ -3,6 +3,7 @@
 
 #include "cli/clip_input.hpp"
 #include "cli/provenance.hpp"
+#include "os/metadata.hpp"
 
 #include <set>
 
@@ -48,9 +49,6 @@ public:
     Output piped_array;
 
 private:
-    using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
-
-    static std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
     void protect_inputs(const File& output) const;
     bool may_skip(const File& output) const;
 
@@ -62,7 +60,7 @@ private:
     std::vector<std::string> stems_;
     File saved_options_;
     std::vector<Output> patterns_;
-    std::set<FileIdentity> inputs_;
+    std::set<os::FileIdentity> inputs_;
 };
 
 } // namespace parallax::tools

@@ -3,11 +3,9 @@
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "common/text.hpp"
-
-#include <malloc.h>
+#include "os/program.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <iomanip>
 #include <iostream>
 
@@ -20,19 +18,7 @@ using Needs = ClipPlan::Needs;
 /// How long a signal waits for whoever reads a pipe.
 constexpr auto patience_with_pipe = 500ms;
 
-std::atomic<int> caught_signal = 0;
 std::atomic<bool> has_opened = false;
-
-/// A second signal ends the program at once. One that is ignored, as in a background job, stays so.
-void catch_interruptions() {
-    struct sigaction action {};
-    action.sa_handler = [](int number) { caught_signal = number; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    for (const int number : {SIGINT, SIGTERM})
-        if (struct sigaction present{};
-            sigaction(number, nullptr, &present) == 0 && present.sa_handler != SIG_IGN)
-            sigaction(number, &action, nullptr);
-}
 
 /// Whether a reader can hold it up for ever.
 bool may_stall(const Output& output) {
@@ -63,16 +49,6 @@ private:
     static inline std::size_t taken = 0;
     std::size_t pixels_;
 };
-
-/// Left alone, glibc hands each frame's memory back to the system and faults it in again for the next, which
-/// takes longer than the GPU's work; and it keeps a heap for each of the threads that come and go.
-void recycle_frame_memory() {
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, 1 << 30);
-#endif
-}
 
 /// How many pictures are decoded at once, and how many results are saved.
 std::size_t worker_count() {
@@ -182,7 +158,7 @@ ClipRun::ClipRun(const Job& job, const ClipPlan& plan, ClipInput input)
               plan.most_results(input_.first_clip())),
       frame_count_(input_.first_clip().frame_count()), frames_(decodes_slowly() ? worker_count() : 2),
       expected_(job.device.frames_in_flight), savings_(writes_only_arrays(job) ? 1 : worker_count()) {
-    recycle_frame_memory();
+    os::recycle_large_blocks();
     // Refuses now, and not half way through, an output that would overwrite a later frame.
     const std::size_t end = std::min(plan.end_step, input_.files().size());
     for (std::size_t number = plan.results_of(plan.first_step).first;
@@ -384,7 +360,7 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
                   const std::function<Results()>& collect) {
     const Room room(job_.label.empty() ? 0 : input_.opening(0)[0].load().view.size.area());
     input_.read_into(engine);
-    catch_interruptions();
+    os::catch_interruptions();
     std::stop_source stop;
     std::future<void> reader = start_stage([&] { read_frames(stop.get_token()); }, frames_);
     std::future<void> submitter =
@@ -393,19 +369,19 @@ void ClipRun::run(const Engine& engine, const std::function<void(const ClipFrame
     std::future<void> writer = start_stage([&] { write_in_order(); }, savings_);
 
     const auto wait_for = [&](const std::future<void>& work) {
-        while (work.wait_for(10ms) == std::future_status::timeout && caught_signal == 0) {
+        while (work.wait_for(10ms) == std::future_status::timeout && !os::was_interrupted()) {
         }
         stop.request_stop();
         if (std::ranges::any_of(job_.outputs, may_stall) &&
             work.wait_for(patience_with_pipe) == std::future_status::timeout)
-            std::raise(caught_signal);
+            os::end_as_interrupted();
     };
     wait_for(writer);
     // The later a stage, the earlier the frame at which it failed.
     const std::array stages{&writer, &collector, &submitter, &reader};
     std::ranges::for_each(stages, &std::future<void>::wait);
-    if (caught_signal != 0)
-        throw Interrupted{caught_signal};
+    if (os::was_interrupted())
+        throw Interrupted();
     try {
         std::ranges::for_each(stages, &std::future<void>::get);
     } catch (...) {

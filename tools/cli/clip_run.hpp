@@ -163,9 +163,7 @@ private:
 /// False until a job has got as far as opening its input. One that fails before that has bad flags.
 bool has_opened_a_clip();
 
-/// Thrown after SIGINT or SIGTERM, once the files are in order.
-struct Interrupted {
-    int signal;
-};
+/// Thrown after Ctrl-C or a request to terminate, once the files are in order.
+struct Interrupted {};
 
 } // namespace parallax::tools

@@ -3,10 +3,9 @@
 #include "cli/report.hpp"
 #include "common/resize.hpp"
 #include "common/text.hpp"
+#include "os/program.hpp"
 
 #include <parallax/calibration.hpp>
-
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -138,7 +137,7 @@ void check_files(const std::vector<File>& inputs, const std::vector<Output>& out
                 refuse(output->path, ": ", output->flag, " would overwrite the output ", other.flag);
         if (!output->is_piped_array())
             io::check_output(output->path, output->component ? Content::text : written_as(*output));
-        else if (isatty(STDOUT_FILENO))
+        else if (os::is_terminal(os::Stream::output))
             refuse("standard output is a terminal; pipe ", output->flag, " to a program or a file");
     }
 }

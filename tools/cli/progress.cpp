@@ -1,6 +1,6 @@
 #include "cli/progress.hpp"
 
-#include <unistd.h>
+#include "os/program.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +11,7 @@
 namespace parallax::tools {
 
 Progress::Progress(std::optional<std::size_t> total, const char* unit, bool wanted)
-    : unit_(unit), shown_(wanted && isatty(STDERR_FILENO)), total_(total) {}
+    : unit_(unit), shown_(wanted && os::is_terminal(os::Stream::error)), total_(total) {}
 
 Progress::~Progress() {
     if (shown_ && made_ > 0) {

@@ -2,8 +2,7 @@
 
 #include "cli/report.hpp"
 #include "common/text.hpp"
-
-#include <sys/xattr.h>
+#include "os/metadata.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +11,7 @@
 namespace parallax::tools {
 namespace {
 
-constexpr const char* attribute = "user.parallax.settings";
+constexpr const char* attribute = "parallax.settings";
 // Then a line for each flag, with its value.
 constexpr std::string_view first_line = "1\n";
 
@@ -43,17 +42,16 @@ void Provenance::record(const std::string& file) const {
     std::string text(first_line);
     for (const auto& [flag, value] : flags_)
         text += join(flag, ' ', value, '\n');
-    setxattr(file.c_str(), attribute, text.data(), text.size(), 0);
+    os::set_attribute(file, attribute, text);
 }
 
 void Provenance::require_of(const std::string& file) const {
-    std::string text(4096, '\0');
-    const ssize_t length = getxattr(file.c_str(), attribute, text.data(), text.size());
-    if (static std::once_flag once; length < 0 && errno == ENOTSUP)
+    const std::optional<std::string> stored = os::attribute_of(file, attribute);
+    if (static std::once_flag once; !stored)
         std::call_once(once, print_warning,
                        file + ": this file system cannot keep the settings that a file was made with, "
                               "so --skip-existing takes them to be the same");
-    text.resize(std::max<ssize_t>(length, 0));
+    const std::string text = stored.value_or("");
     if (!text.starts_with(first_line))
         return;
     Settings earlier;

@@ -1,9 +1,9 @@
 #include "cli/report.hpp"
 
 #include "common/text.hpp"
+#include "os/program.hpp"
 
 #include <nlohmann/json.hpp>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -140,7 +140,7 @@ void print_note(const std::string& message) {
     std::string line = message;
     std::ranges::replace(line, '\n', ' ');
     // In one piece, since threads share the stream; and over the progress bar, if there is one.
-    std::cerr << (isatty(STDERR_FILENO) ? "\r\x1b[Kparallax: " : "parallax: ") + line + '\n';
+    std::cerr << (os::is_terminal(os::Stream::error) ? "\r\x1b[Kparallax: " : "parallax: ") + line + '\n';
 }
 
 void print_warning(const std::string& message) {

@@ -6,7 +6,7 @@ enable_language(C)
 add_executable(example_shift shift.c)
 set_target_properties(example_shift PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 parallax_warnings(example_shift)
-target_link_libraries(example_shift PRIVATE parallax::c m)
+target_link_libraries(example_shift PRIVATE parallax::c $<$<NOT:$<BOOL:${WIN32}>>:m>)
 
 if(sdl2_FOUND)
     add_executable(example_live_flow live_flow.cpp)

@@ -1,24 +1,17 @@
 // Renders two frames and a stereo view of a scene, with their ground truth.
+#include "os/program.hpp"
 #include "sample/render.hpp"
 #include "sample/truth.hpp"
 
 #include <parallax/io.hpp>
 #include <parallax/options.hpp>
 
-#include <getopt.h>
+#include <CLI/CLI.hpp>
 
-#include <array>
 #include <iostream>
 
 namespace parallax::sample {
 namespace {
-
-constexpr std::string_view usage = R"(Usage: parallax-sample FOLDER [--seed N] [--width N] [--float]
-Renders two frames and a stereo view of a scene into FOLDER, with their ground truth.
-  --seed N   0 is the bundled sample, and other seeds rearrange it [0]
-  --width N  of the 16:9 pictures [896]
-  --float    write the truth as .flo and .pfm, not rounded into KITTI PNGs
-)";
 
 struct Request {
     std::filesystem::path folder;
@@ -58,41 +51,39 @@ void write_sample(const Request& request) {
         std::cerr << "parallax-sample: warning: " << lost << " values are too large for a PNG; use --float\n";
 }
 
-int run(int argc, char** argv) {
-    constexpr std::array<option, 5> options{{{"seed", required_argument, nullptr, 's'},
-                                             {"width", required_argument, nullptr, 'w'},
-                                             {"float", no_argument, nullptr, 'f'},
-                                             {"help", no_argument, nullptr, 'h'}}};
+void run(int argc, char** argv) {
     Request request;
-    for (int letter = 0; (letter = getopt_long(argc, argv, "h", options.data(), nullptr)) != -1;) {
-        if (letter == 's') {
-            request.seed = static_cast<unsigned>(OptionDomain::integers(0, 1e9).parse("--seed", optarg));
-        } else if (letter == 'w') {
-            request.width = static_cast<int>(OptionDomain::integers(16, 8192).parse("--width", optarg));
-        } else if (letter == 'f') {
-            request.floats = true;
-        } else if (letter == 'h') {
-            std::cout << usage;
-            return 0;
-        } else {
-            return 1;
-        }
+    std::string folder;
+    std::string seed = std::to_string(request.seed);
+    std::string width = std::to_string(request.width);
+    CLI::App app("Renders two frames and a stereo view of a scene into FOLDER, with their ground truth.",
+                 "parallax-sample");
+    app.option_defaults()->take_last();
+    app.add_option("FOLDER", folder)->type_name("")->required();
+    app.add_option("--seed", seed, "0 is the bundled sample, and other seeds rearrange it [0]")
+        ->type_name("N");
+    app.add_option("--width", width, "Of the 16:9 pictures [896]")->type_name("N");
+    app.add_flag("--float", request.floats, "Write the truth as .flo and .pfm, not rounded into KITTI PNGs");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        std::cout << app.help();
+        return;
     }
-    if (optind != argc - 1) {
-        std::cerr << usage;
-        return 1;
-    }
-    request.folder = argv[optind];
+    request.folder = folder;
+    request.seed = static_cast<unsigned>(OptionDomain::integers(0, 1e9).parse("--seed", seed));
+    request.width = static_cast<int>(OptionDomain::integers(16, 8192).parse("--width", width));
     write_sample(request);
-    return 0;
 }
 
 } // namespace
 } // namespace parallax::sample
 
 int main(int argc, char** argv) {
+    parallax::os::prepare_program();
     try {
-        return parallax::sample::run(argc, argv);
+        parallax::sample::run(argc, argv);
+        return 0;
     } catch (const std::exception& error) {
         std::cerr << "parallax-sample: " << error.what() << '\n';
         return 1;

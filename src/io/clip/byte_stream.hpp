@@ -9,9 +9,6 @@
 
 namespace parallax::io {
 
-/// By default a pipe holds 64 KiB, so a frame costs fifty switches between the processes at its ends.
-void widen_pipe(int descriptor);
-
 class ByteStream {
 public:
     /// "-" is standard input.
@@ -40,7 +37,7 @@ public:
 
 private:
     std::string name_;
-    Descriptor file_;
+    os::File file_;
     std::optional<std::size_t> file_size_;
     /// Standard input need not begin at the start of its file.
     std::size_t origin_ = 0;

@@ -86,7 +86,7 @@ std::vector<std::string> names_in(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error))
         names.push_back(entry.path().filename().string());
     if (error)
-        cannot("read", folder, error.value());
+        cannot("read", folder, error);
     return names;
 }
 

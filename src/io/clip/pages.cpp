@@ -78,7 +78,7 @@ void PageWriter::write(const Image& picture) {
         static_cast<double>(picture.bytes().size()) * static_cast<double>(self.most_pages.value_or(SIZE_MAX));
     naming(self.path, "write", [&] {
         if (!self.append)
-            self.append = start_tiff_pages(self.file.descriptor(), bytes > most_plain_bytes);
+            self.append = start_tiff_pages(self.file.file(), bytes > most_plain_bytes);
         self.append(picture);
     });
 }

@@ -62,7 +62,7 @@ std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour c
     if (!fs::exists(status) && numbered(source, 0))
         return std::make_unique<PictureFiles>(Listing{files_of_pattern(source)}, colour);
     if (error)
-        fail_file(source, "cannot read: ", error.message(), pattern_hint(source));
+        fail_file(source, "cannot read: ", reason_for(error), pattern_hint(source));
     const std::string_view kind = format_name(head_of(source));
     if (kind == "TIFF")
         return open_pages(source, colour);

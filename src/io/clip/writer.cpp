@@ -7,9 +7,6 @@
 #include "io/clip/sink.hpp"
 #include "io/codecs.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <array>
 #include <bit>
 
@@ -17,13 +14,15 @@ namespace parallax::io {
 namespace {
 
 void open_output(std::optional<OutputFile>& file, const std::filesystem::path& path) {
-    if (path != "-")
+    if (path == "-") {
+        os::File output = attempt("write", "standard output", os::File::standard_output);
+        if (output.is_terminal())
+            fail_file("standard output", "is a terminal; pipe it to a program or a file");
+        file.emplace("standard output", std::move(output));
+    } else {
         file.emplace(path);
-    else if (isatty(STDOUT_FILENO))
-        fail_file("standard output", "is a terminal; pipe it to a program or a file");
-    else
-        file.emplace("standard output", Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)));
-    widen_pipe(file->descriptor());
+    }
+    file->file().widen_pipe();
 }
 
 } // namespace

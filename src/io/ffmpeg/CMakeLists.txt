@@ -10,4 +10,3 @@ target_link_libraries(parallax_ffmpeg PRIVATE parallax)
 parallax_precompile(parallax_ffmpeg)
 
 target_sources(parallax_io PRIVATE $<TARGET_OBJECTS:parallax_ffmpeg>)
-target_link_libraries(parallax_io PRIVATE ${CMAKE_DL_LIBS})

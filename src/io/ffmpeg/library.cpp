@@ -1,7 +1,7 @@
 #include "io/ffmpeg/library.hpp"
 
 #include "io/ffmpeg/log.hpp"
-#include "os/system.hpp"
+#include "os/library.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,25 +12,26 @@ namespace parallax::io::ffmpeg {
 namespace {
 
 // Only the major versions that this was compiled for have the same structures.
-constexpr std::array library_names{"libavutil.so." AV_STRINGIFY(LIBAVUTIL_VERSION_MAJOR),
-                                   "libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR),
-                                   "libavcodec.so." AV_STRINGIFY(LIBAVCODEC_VERSION_MAJOR),
-                                   "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)};
+constexpr std::array<std::pair<const char*, int>, 4> versions{{{"avutil", LIBAVUTIL_VERSION_MAJOR},
+                                                               {"swscale", LIBSWSCALE_VERSION_MAJOR},
+                                                               {"avcodec", LIBAVCODEC_VERSION_MAJOR},
+                                                               {"avformat", LIBAVFORMAT_VERSION_MAJOR}}};
 
 /// Returns what is missing; empty if nothing is.
 std::string load_functions() {
-    std::vector<void*> libraries;
-    for (const char* name : library_names) {
+    std::vector<os::Library> libraries;
+    for (const auto& [library, major] : versions) {
+        const std::filesystem::path name = os::Library::file_name(library, major);
         // The loader does not search a prefix such as conda's.
         const std::filesystem::path as_built = std::filesystem::path(PARALLAX_FFMPEG_FOLDER) / name;
         std::error_code error;
-        if (!libraries.emplace_back(os::load_library(exists(as_built, error) ? as_built.c_str() : name)))
-            return dlerror();
+        if (!libraries.emplace_back(exists(as_built, error) ? as_built : name))
+            return libraries.back().failure();
     }
     std::string missing;
     const auto find = [&](const char* name) -> void* {
-        for (void* library : libraries)
-            if (void* const function = os::find_symbol(library, name))
+        for (const os::Library& library : libraries)
+            if (void* const function = library.find(name))
                 return function;
         missing = concat(name, " is not in them");
         return nullptr;

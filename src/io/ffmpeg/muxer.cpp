@@ -3,9 +3,6 @@
 #include "core/arithmetic.hpp"
 #include "io/clip/names.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <charconv>
 #include <cmath>
 #include <iomanip>
@@ -78,7 +75,7 @@ std::int64_t ticks_of(double seconds, const AVStream& stream) {
 Muxer::Muxer(std::filesystem::path path, OutputFile& file) : path_(std::move(path)), file_(file) {
     load_libraries(path_.string());
     const Log::Scope scope(log_);
-    const bool can_seek = lseek(file.descriptor(), 0, SEEK_CUR) >= 0;
+    const bool can_seek = file.file().seek(0, SEEK_CUR) >= 0;
     bytes_ = custom_bytes(this, nullptr, write_bytes, can_seek ? seek_bytes : nullptr);
     context_ = make_container(path_);
     context_->pb = bytes_.get();
@@ -93,12 +90,12 @@ int Muxer::write_bytes(void* self, WrittenBytes bytes, int count) try {
     return AVERROR(EIO);
 }
 
-std::int64_t Muxer::seek_bytes(void* self, std::int64_t offset, int whence) {
-    const int file = static_cast<Muxer*>(self)->file_.descriptor();
-    struct stat status {};
-    if (whence == AVSEEK_SIZE)
-        return fstat(file, &status) == 0 ? status.st_size : -1;
-    return lseek(file, offset, whence);
+std::int64_t Muxer::seek_bytes(void* self, std::int64_t offset, int whence) try {
+    const os::File& file = static_cast<Muxer*>(self)->file_.file();
+    return whence == AVSEEK_SIZE ? static_cast<std::int64_t>(file.size().value_or(0))
+                                 : file.seek(offset, whence);
+} catch (const std::system_error&) {
+    return AVERROR(EIO);
 }
 
 void Muxer::require(int code) const {

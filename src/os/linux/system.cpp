@@ -1,10 +1,16 @@
 #include "os/system.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <fstream>
 #include <thread>
 
 namespace parallax::os {
+
+long process_id() {
+    return getpid();
+}
 
 unsigned usable_cores() {
     static const unsigned count = [] {

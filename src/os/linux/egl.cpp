@@ -2,9 +2,9 @@
 
 #include "core/fail.hpp"
 #include "gl/capabilities.hpp"
-#include "gl/workarounds.hpp"
+#include "os/current_context.hpp"
 #include "os/fork.hpp"
-#include "os/system.hpp"
+#include "os/library.hpp"
 
 #include <epoxy/egl.h>
 
@@ -13,13 +13,9 @@
 namespace parallax::os {
 namespace {
 
-constexpr std::string_view install_advice =
-    "install your GPU's OpenGL driver, or Mesa (on Debian and Ubuntu: "
-    "apt install libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri)";
-
 // libepoxy aborts when a library that it needs is missing.
 bool loaders_are_installed() {
-    return load_library("libEGL.so.1") && gl::workaround::opengl_is_installed();
+    return Library("libEGL.so.1") && opengl_is_installed();
 }
 
 bool lists_extension(const char* list, const char* name) {
@@ -148,16 +144,10 @@ std::unique_ptr<WindowlessContext> find_context(const ContextRequest& request) {
     return nullptr;
 }
 
-std::unique_ptr<WindowlessContext> open_context(int device_index, bool report_resets) {
-    std::optional<HeadlessDevice> last;
-    const auto has_index = [&](const HeadlessDevice& device) {
-        return last.emplace(device).index == device_index;
-    };
-    if (auto context = find_context({has_index, report_resets}))
-        return context;
-    if (!last)
-        fail(Error::Kind::context, "no EGL device offers OpenGL 4.5; ", install_advice);
-    refuse("there is no device ", device_index, ": the last one is ", last->index, " (", last->renderer, ")");
+std::string_view no_device_message() {
+    return "no EGL device offers OpenGL 4.5; install your GPU's OpenGL driver, or Mesa (on Debian and "
+           "Ubuntu: "
+           "apt install libegl1 libopengl0 libegl-mesa0 libgl1-mesa-dri)";
 }
 
 } // namespace parallax::os
