@@ -12,6 +12,8 @@ target_link_libraries(parallax_command_line
 # The commands, which the reference is written from too.
 add_library(parallax_commands STATIC
     bench_command.cpp
+    check_scene.cpp
+    checks.cpp
     clip_input.cpp
     clip_output.cpp
     clip_run.cpp
@@ -33,7 +35,9 @@ add_library(parallax_commands STATIC
     track_command.cpp
     warp_command.cpp)
 parallax_target_defaults(parallax_commands)
-target_link_libraries(parallax_commands PUBLIC parallax_command_line parallax::headless Threads::Threads)
+target_link_libraries(parallax_commands
+    PUBLIC parallax_command_line parallax::headless Threads::Threads
+    PRIVATE glm::glm)
 parallax_precompile(parallax_commands)
 
 add_executable(parallax_cli main.cpp)

@@ -120,16 +120,20 @@ void print(const FileScores& scores, bool json) {
 
 void print_list(const std::string& name, const std::vector<Figures>& list, bool json) {
     if (json) {
-        Json object;
-        for (const Figures& figures : list)
-            object[name].push_back(as_json(figures));
-        std::cout << object.dump() << '\n';
+        print_json({}, name, list);
         return;
     }
     for (const Figures& figures : list) {
         std::cout << (&figures == &list.front() ? "" : "\n");
         print_table(figures);
     }
+}
+
+void print_json(const Figures& figures, const std::string& name, const std::vector<Figures>& list) {
+    Json object = as_json(figures);
+    for (const Figures& item : list)
+        object[name].push_back(as_json(item));
+    std::cout << object.dump() << '\n';
 }
 
 std::string to_json(const Timing& tree) {

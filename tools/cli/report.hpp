@@ -38,6 +38,8 @@ void print(const FileScores& scores, bool json);
 void print(const Figures& figures, bool json, const std::optional<Timing>& tree = {});
 /// Tables with blank lines between them, or a JSON object whose member `name` is an array.
 void print_list(const std::string& name, const std::vector<Figures>& list, bool json);
+/// One object of the figures, whose last member `name` is an array.
+void print_json(const Figures& figures, const std::string& name, const std::vector<Figures>& list);
 
 /// Nested objects of "name", "ms" and "children".
 std::string to_json(const Timing& tree);
