@@ -95,8 +95,13 @@ public:
                 pipeline.run(textures[0], textures[1], {textures[2]});
                 device.finish();
             };
-            const double wall =
-                median(time_each(run, [&] { trees.push_back(device.collect_timings().back()); }));
+            const Run collect = [&] {
+                const std::vector<Timing> finished = device.collect_timings();
+                if (finished.empty())
+                    throw Error(Error::Kind::internal, "the driver finished a run without timing it");
+                trees.push_back(finished.back());
+            };
+            const double wall = median(time_each(run, collect));
             return std::pair(median(trees), wall);
         };
         const auto [total, wall] = measure(TimingDetail::total);
