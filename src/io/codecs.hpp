@@ -40,6 +40,8 @@ Decoded decode_npy(std::string_view bytes, Purpose purpose);
 Decoded decode_pfm(std::string_view bytes);
 Decoded decode_png(std::string_view bytes, Purpose purpose);
 Decoded decode_pnm(std::string_view bytes);
+/// Through FFmpeg. The caller has checked the size.
+Image decode_run_length_bmp(std::string_view bytes);
 Decoded decode_tga(std::string_view bytes, Purpose purpose);
 Decoded decode_tiff(std::string_view bytes, Purpose purpose);
 Decoded decode_webp(std::string_view bytes, Purpose purpose);

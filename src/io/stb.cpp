@@ -69,8 +69,15 @@ Decoded decode_bmp(std::string_view bytes, Purpose purpose) {
     const std::int64_t height = os2 ? load<std::uint16_t>(bytes, 20) : load<std::int32_t>(bytes, 22);
     const Size size = checked_size(width, std::abs(height));
     const std::uint32_t compression = os2 ? 0 : load<std::uint32_t>(bytes, 30);
+    if (compression == 1 || compression == 2) {
+        constexpr std::size_t most_pixels_a_byte = 128;
+        require_bytes(bytes.size(), load<std::uint32_t>(bytes, 10) +
+                                        std::max<std::size_t>(load<std::uint32_t>(bytes, 34),
+                                                              size.area() / most_pixels_a_byte));
+        return {decode_run_length_bmp(bytes)};
+    }
     if (compression != 0 && compression != 3)
-        malformed("it is compressed; save it as PNG or as a plain BMP");
+        malformed("its compression, number ", compression, ", is not read; save it as PNG or as a plain BMP");
     const std::size_t bits = load<std::uint16_t>(bytes, os2 ? 24 : 28);
     const std::size_t stride = (size.width * bits + 31) / 32 * 4;
     require_bytes(bytes.size(), load<std::uint32_t>(bytes, 10) + stride * size.height);

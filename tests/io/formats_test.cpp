@@ -164,6 +164,24 @@ TEST_CASE("WebP, GIF and TGA") {
     CHECK(with_alpha(gif_file()) == image_of({2, 1}, 3, Bytes{255, 0, 0, 0, 0, 255}));
 }
 
+TEST_CASE("run-length BMP of 8 and 4 bits") {
+    // Two rows, the lower one first, of indices into red and blue: a run, and then three as they are.
+    const auto [depth_and_coding, rows] =
+        GENERATE(std::pair{"0800 01000000 0c000000", "0301 0000  0003 00010000 0001"},
+                 std::pair{"0400 02000000 0a000000", "0311 0000  0003 0100 0001"});
+    std::string file = "BM" + from_hex("00000000 00000000 3e000000 28000000 03000000 02000000 0100") +
+                       from_hex(depth_and_coding) + from_hex("00000000 00000000 02000000 00000000") +
+                       from_hex("0000ff00 ff000000") + from_hex(rows);
+    file[2] = static_cast<char>(file.size());
+    if (PARALLAX_FFMPEG)
+        CHECK(plain(file) ==
+              image_of({3, 2}, 3, Bytes{255, 0, 0, 0, 0, 255, 255, 0, 0, 0, 0, 255, 0, 0, 255, 0, 0, 255}));
+    else
+        CHECK_THROWS_WITH(plain(file), mentions("without FFmpeg"));
+    CHECK_THROWS_WITH(plain(file.substr(0, file.size() - 3)), mentions("truncated"));
+    CHECK_THROWS_WITH(plain(file.replace(18, 8, from_hex("10270000 10270000"))), mentions("truncated"));
+}
+
 TEST_CASE("those formats are refused when cut short, or past the limits") {
     const std::string gif = gif_file();
     // A GIF's last byte comes after its first picture.

@@ -1,5 +1,6 @@
 // In place of src/io/ffmpeg, in a build without it.
 #include "io/clip/sink.hpp"
+#include "io/codecs.hpp"
 
 namespace parallax::io {
 namespace {
@@ -19,6 +20,10 @@ std::unique_ptr<Source> open_with_ffmpeg(const std::filesystem::path&, std::shar
 std::unique_ptr<Sink> encode_with_ffmpeg(const std::filesystem::path& path, OutputFile&, const VideoFormat&,
                                          const VideoEncoding&) {
     fail_file(path, lack);
+}
+
+Image decode_run_length_bmp(std::string_view) {
+    malformed("it is run-length coded, and this parallax was built without FFmpeg's libraries; save it as PNG");
 }
 
 } // namespace parallax::io

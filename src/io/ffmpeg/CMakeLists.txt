@@ -1,7 +1,7 @@
 # Only these files see FFmpeg's headers. Nothing links its libraries: library.cpp loads them on demand.
 add_library(parallax_ffmpeg OBJECT
-    codec_choice.cpp damage.cpp decoder.cpp demuxer.cpp encoder.cpp frame_index.cpp frames.cpp library.cpp
-    log.cpp muxer.cpp)
+    bmp.cpp codec_choice.cpp damage.cpp decoder.cpp demuxer.cpp encoder.cpp frame_index.cpp frames.cpp
+    library.cpp log.cpp muxer.cpp)
 parallax_target_defaults(parallax_ffmpeg)
 target_include_directories(parallax_ffmpeg PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(parallax_ffmpeg SYSTEM PRIVATE ${ffmpeg_INCLUDE_DIRS})
