@@ -30,9 +30,12 @@ def warn_of_lost(pixels: int, path: str) -> None:
                      "unrepresentable", numbers={"pixels": pixels}))
 
 
-def read_picture(path: Path) -> NDArray[Any]:
-    """An upright grey (H, W) or RGB (H, W, 3) picture at the file's own depth. pip's builds read no TIFF."""
-    return _core.read_picture(_checks.path("path", path))
+def read_picture(path: Path, *, alpha: bool = False) -> NDArray[Any]:
+    """An upright grey (H, W) or RGB (H, W, 3) picture at the file's own depth. pip's builds read no TIFF.
+
+    alpha: gives RGBA (H, W, 4) if the file has alpha.
+    """
+    return _core.read_picture(_checks.path("path", path), _checks.flag("alpha", alpha))
 
 
 def read_flow(path: Path) -> NDArray[np.float32]:
@@ -60,9 +63,13 @@ def read_confidence(path: Path) -> NDArray[np.float32]:
     return _core.read_confidence(_checks.path("path", path))
 
 
-def write_picture(path: Path, picture: object) -> None:
-    """Writes grey or RGB: .png or .ppm of uint8 or uint16, .exr or .pfm of float32 too. Alpha is dropped."""
-    _core.write_picture(_checks.path("path", path), picture_of(picture, "float32"))
+def write_picture(path: Path, picture: object, *, alpha: bool = False) -> None:
+    """Writes grey or RGB: .png or .ppm of uint8 or uint16, .exr or .pfm of float32 too.
+
+    alpha: keeps the alpha of an RGBA picture, which is otherwise dropped. It needs .png or .exr.
+    """
+    _core.write_picture(_checks.path("path", path), picture_of(picture, "float32"),
+                        _checks.flag("alpha", alpha))
 
 
 def write_flow(path: Path, flow: object) -> None:

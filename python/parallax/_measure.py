@@ -54,9 +54,9 @@ def checked_points(points: Any) -> NDArray[np.float32]:
         array = np.ascontiguousarray(points, np.float32)
     except (TypeError, ValueError):
         raise _checks.wrong_type("points", "an array of numbers in host memory", points) from None
-    if array.ndim != 2 or array.shape[1] != 2:
+    if array.shape[1:] not in ((2,), (1, 2)):
         raise ValueError(f"points must be (N, 2), not {array.shape}")
-    return array
+    return array.reshape(-1, 2)
 
 
 class Tracker(Estimator[_core.FlowOptions]):
@@ -98,7 +98,7 @@ def track(frames: Iterable[object], points: object = None, *, grid: int | None =
 
     The frames are any iterable of pictures, as `Flow.stream` takes. The tracks are NumPy arrays.
 
-    points: (N, 2), of x and y.
+    points: (N, 2), of x and y; or (N, 1, 2), as OpenCV has them.
     grid: in place of points, one every so many pixels, row by row.
 
     The other keywords are those that `flow` shares with `interpolate`, but for timing and findings.

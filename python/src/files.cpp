@@ -25,8 +25,9 @@ Image mask_of(const std::optional<Array>& mask) {
 }
 
 void bind_reading(nb::module_& core) {
-    core.def("read_picture",
-             [](const Path& path) { return array_from([&] { return io::read_picture(path); }); });
+    core.def("read_picture", [](const Path& path, bool alpha) {
+        return array_from([&] { return (alpha ? io::read_picture_with_alpha : io::read_picture)(path); });
+    });
     core.def("read_flow", [](const Path& path) { return array_from([&] { return io::read_flow(path); }); });
     core.def("read_confidence",
              [](const Path& path) { return array_from([&] { return io::read_confidence(path); }); });
@@ -42,7 +43,10 @@ void bind_writing(nb::module_& core) {
     const nb::call_guard<WithoutGil> released;
     core.def(
         "write_picture",
-        [](const Path& path, const Array& picture) { io::write_picture(path, to_image(picture)); }, released);
+        [](const Path& path, const Array& picture, bool alpha) {
+            (alpha ? io::write_picture_with_alpha : io::write_picture)(path, to_image(picture));
+        },
+        released);
     core.def(
         "write_flow",
         [](const Path& path, const Array& flow) { return io::write_flow(path, to_image(flow)); }, released);

@@ -24,6 +24,15 @@ def test_what_is_written_reads_back(folder, kind, values, suffixes):
         assert same(getattr(parallax, f"read_{kind}")(path), values[::-1, ::-1])
 
 
+def test_alpha_is_kept_on_request(folder):
+    rgba = np.dstack([A, A[::-1, :, 0]])
+    parallax.write_picture("a.png", rgba, alpha=True)
+    assert same(parallax.read_picture("a.png", alpha=True), rgba)
+    assert same(parallax.read_picture("a.png"), A)
+    parallax.write_picture("a.png", rgba)
+    assert same(parallax.read_picture("a.png", alpha=True), A)
+
+
 def test_other_layouts_and_scales(folder):
     parallax.write_flow("a.flo", FLOW.transpose(2, 0, 1)[None].astype(np.float64))
     assert same(parallax.read_flow("a.flo"), FLOW)
