@@ -23,6 +23,7 @@ public:
         std::vector<float> ranked;
         for (std::size_t i = 0; i < samples.size(); i += 6 * (samples.size() / 12'000) + 1)
             ranked.push_back(samples[i]);
+        drop_missing(ranked);
         auto end = ranked.end();
         const auto next_lower = [&](double share) {
             const auto nth = ranked.begin() + std::lround(share * static_cast<double>(ranked.size() - 1));
@@ -63,6 +64,17 @@ public:
     }
 
 private:
+    /// Dead pixels, the border of a warp and "no data" have one value, of 0 or less, far below all the
+    /// others.
+    static void drop_missing(std::vector<float>& samples) {
+        const auto [lowest, highest] = std::ranges::minmax(samples);
+        float next = highest;
+        for (const float sample : samples)
+            next = sample > lowest ? std::min(next, sample) : next;
+        if (lowest <= 0 && next < highest && next - lowest > 4 * (highest - next))
+            std::erase(samples, lowest);
+    }
+
     bool floats_ = false;
     float low_ = 0, quartile_ = 0, shoulder_ = 0, high_ = 0;
 };

@@ -131,7 +131,7 @@ std::optional<Readback> estimate(FlowLane& lane, const FlowTask& task, Order<Flo
 }
 
 Job find_flow(std::shared_ptr<FlowLane> lane, FlowTask task, Order<FlowResult>& order) {
-    co_yield fence_if(task.frames.request_ranges(order));
+    co_yield fence_if(task.frames.request_ranges(order, task.masks));
 
     const std::optional<Readback> is_cut = estimate(*lane, task, order);
     task.frames = task.masks = {};

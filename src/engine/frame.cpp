@@ -72,11 +72,11 @@ const imaging::Picture& Frame::stretched(ValueRange wanted, bool as_floats) {
     return stretched_;
 }
 
-bool Frame::request_exposure(Ticket& ticket) {
+bool Frame::request_exposure(Ticket& ticket, const gl::TextureRef& mask) {
     if (!exposure_ && !picked_) {
         Readback picked = lane_->make_readback(ticket, imaging::picked_count(picture()));
         gpu::Dispatcher gpu = lane_->start_run();
-        imaging::pick_samples(gpu, picture(), picked.buffer);
+        imaging::pick_samples(gpu, picture(), picked.buffer, mask);
         picked_ = std::move(picked);
     }
     return !exposure_;
@@ -102,9 +102,12 @@ void FramePair::validate() const {
         refuse("the two frames differ in size: ", first->size, " and ", second->size);
 }
 
-bool FramePair::request_ranges(Ticket& ticket) const {
-    const bool for_first = needs_exposure(*first, *second) && first->request_exposure(ticket);
-    const bool for_second = needs_exposure(*second, *first) && second->request_exposure(ticket);
+bool FramePair::request_ranges(Ticket& ticket, const FramePair& masks) const {
+    // The first frame's mask is the best guess at where its content is in the second.
+    const gl::TextureRef second_mask = texture_of(masks.second ? masks.second : masks.first);
+    const bool for_first =
+        needs_exposure(*first, *second) && first->request_exposure(ticket, texture_of(masks.first));
+    const bool for_second = needs_exposure(*second, *first) && second->request_exposure(ticket, second_mask);
     return for_first || for_second;
 }
 

@@ -40,8 +40,8 @@ public:
     const imaging::Picture& stretched(ValueRange wanted, bool as_floats = false);
     FrameKey key(ValueRange wanted) const { return {id_, wanted}; }
 
-    /// Returns whether the GPU must be waited for before `exposure`.
-    bool request_exposure(Ticket& ticket);
+    /// Returns whether the GPU must be waited for before `exposure`. The first request's mask holds.
+    bool request_exposure(Ticket& ticket, const gl::TextureRef& mask = {});
     const Exposure& exposure();
 
 private:
@@ -60,8 +60,9 @@ struct FramePair {
     /// On the caller's thread: throws unless they are two pictures of one size.
     void validate() const;
 
-    /// Returns whether the GPU must be waited for before `ranges`.
-    bool request_ranges(Ticket& ticket) const;
+    /// Returns whether the GPU must be waited for before `ranges`, which then heed only what is inside the
+    /// masks.
+    bool request_ranges(Ticket& ticket, const FramePair& masks = {}) const;
     /// Reports those that were found, if they are not the formats' own.
     std::pair<ValueRange, ValueRange> ranges(Lane& lane, Report& report) const;
 };

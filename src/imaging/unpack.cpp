@@ -111,14 +111,17 @@ std::size_t picked_count(const Picture& picture) {
     return ceil_div(samples, Exposure::step_for(samples));
 }
 
-void pick_samples(gpu::Dispatcher& gpu, const Picture& picture, const gl::BufferRef& target) {
+void pick_samples(gpu::Dispatcher& gpu, const Picture& picture, const gl::BufferRef& target,
+                  const gl::TextureRef& mask) {
     const Size size = picture.texture.size;
     const auto count = static_cast<int>(picked_count(picture));
     gpu.dispatch({
         .label = "pick samples",
         .shader = "imaging/pick_samples.comp",
-        .resources = {reads("picture", picture.texture), writes("Picked", target)},
-        .uniforms = {{"width", size.width},
+        .resources = {reads("picture", picture.texture), reads("mask", mask ? mask : picture.texture),
+                      writes("Picked", target)},
+        .uniforms = {{"has_mask", static_cast<bool>(mask)},
+                     {"width", size.width},
                      {"channels", picture.channels},
                      {"spacing", static_cast<unsigned>(Exposure::step_for(size.area() * picture.channels))},
                      {"count", count},

@@ -22,8 +22,9 @@ Picture unpack(gpu::Dispatcher& gpu, const gl::BufferRef& buffer, const FrameLay
 
 /// How many floats `pick_samples` writes.
 std::size_t picked_count(const Picture& picture);
-/// Those that an Exposure is made from, as the frame had them.
-void pick_samples(gpu::Dispatcher& gpu, const Picture& picture, const gl::BufferRef& target);
+/// Those that an Exposure is made from, as the frame had them. Outside the mask they are unknown.
+void pick_samples(gpu::Dispatcher& gpu, const Picture& picture, const gl::BufferRef& target,
+                  const gl::TextureRef& mask = {});
 
 /// A copy in which `range` runs from 0 to 1. A `format` of integers clips what lies outside.
 Picture stretch(gpu::Dispatcher& gpu, const Picture& picture, ValueRange range, SampleFormat format);

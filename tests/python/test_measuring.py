@@ -92,6 +92,20 @@ def test_any_value_range_gives_the_result_of_the_full_one(store):
     assert "stretched" in [finding.code for finding in result.findings]
 
 
+@pytest.mark.parametrize("store, outside, masked", [
+    (lambda v: np.uint16(29000 + 2 * v), 0, False), (lambda v: np.float32(v / 255), -9999, True),
+    (lambda v: np.uint16(2 * v), 65535, True), (lambda v: np.float32(v / 255e3), 1, True)])
+def test_missing_data_and_what_is_masked_do_not_set_the_value_range(store, outside, masked):
+    first, second = (store(picture[..., 0].astype(float)) for picture in (A, B))
+    inside = np.ones(first.shape, bool)
+    inside[:, :8] = False
+    first[~inside] = second[~inside] = outside
+    result = parallax.flow(first, second, confidence=True, mask=inside if masked else None, **FAST)
+    full = parallax.flow(A[..., 0], B[..., 0], confidence=True, **FAST)
+    assert np.median(np.abs(result.flow - full.flow)[:, 24:]) < 0.03
+    assert np.median(np.abs(np.subtract(result.confidence, full.confidence))[:, 24:]) < 0.03
+
+
 def plate(z):
     """Where there is a specimen, which has a hole."""
     return (np.abs(z - MIDDLE) > 12) & (z.real > 14)
@@ -196,6 +210,7 @@ def test_points_are_marked_while_covered_or_gone_and_do_not_drift():
 
 def test_a_grid_is_centred():
     grid = parallax.track([A], grid=20, **FAST).points
+    assert same(parallax.track([A], grid.reshape(-1, 1, 2), **FAST).points, grid)
     assert grid.tolist() == [[[x, y] for y in (12, 32) for x in (13, 33, 53)]]
 
 
