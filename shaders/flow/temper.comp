@@ -13,6 +13,7 @@ void main() {
     vec2 position = vec2(pixel) + 0.5;
     vec2 own = texelFetch(flow, pixel, 0).xy, landing = position + own;
     float miss = length(own + textureLod(backward, landing / vec2(size), 0.0).xy) / tolerance;
-    float value = texture_strength(position) * texelFetch(belief, pixel, 0).x / (1.0 + miss * miss);
+    float visible = max(texture_strength(images, position, local_test), texture_strength(wide_images, position, wide_test));
+    float value = visible * texelFetch(belief, pixel, 0).x / (1.0 + miss * miss);
     imageStore(confidence, ivec2(gl_GlobalInvocationID.xy), vec4(lands_in_frame(landing) ? value : 0.0));
 }

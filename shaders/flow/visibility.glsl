@@ -2,12 +2,11 @@
 #include "flow/level.glsl"
 
 uniform ivec2 size;
-// From full-resolution pixels to the finest level's.
-uniform float to_level;
-// flow::ConfidenceTuning explains these.
-uniform float half_variance;
-uniform float tap_spacing;
-uniform float half_isotropy;
+// A coarser level of the pyramid, which shows what surrounds a pixel.
+uniform sampler2DArray wide_images;
+// For the finest level and for that one: its scale (x), and flow::ConfidenceTuning's spacing of the taps (y),
+// half variance (z) and half isotropy (w).
+uniform vec4 local_test, wide_test;
 
 float saturate_square(float ratio) {
     return ratio * ratio / (1.0 + ratio * ratio);
@@ -15,17 +14,19 @@ float saturate_square(float ratio) {
 
 // Patches can agree on sensor noise. Means of 2x2 pixels average most of it away, and leave the texture.
 // And where all gradients are parallel, no motion can be seen along the edges: the aperture problem.
-float texture_strength(vec2 position) {
+float texture_strength(sampler2DArray level, vec2 position, vec4 test) {
+    float to_level = test.x, tap_spacing = test.y, half_variance = test.z, half_isotropy = test.w;
+    vec2 extent = vec2(textureSize(level, 0).xy);
     // Just over a half, so that every driver rounds a tie the same way.
     vec2 corner = floor(position * to_level + 0.501);
-    float middle = source_at(corner);
+    float middle = textureLod(level, vec3(corner / extent, first_layer), 0.0).r;
     vec2 moments = vec2(0.0);
     vec3 structure = vec3(0.0);
     for (int i = 0; i < 9; ++i) {
         vec2 tap = corner + tap_spacing * vec2(i % 3 - 1, i / 3 - 1);
         // Kept off the frame, where a repeated edge would turn the gradient.
-        tap = max(min(tap, level_size - 1.0), 1.0);
-        vec4 quad = textureGather(images, vec3(tap * texel_size, first_layer)) - middle;
+        tap = max(min(tap, extent - 1.0), 1.0);
+        vec4 quad = textureGather(level, vec3(tap / extent, first_layer)) - middle;
         float value = dot(quad, vec4(0.25));
         moments += vec2(value, value * value) / 9.0;
         vec2 gradient = vec2(quad.y - quad.w, quad.z - quad.x);

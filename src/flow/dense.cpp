@@ -68,9 +68,9 @@ void upsample(gpu::Dispatcher& gpu, const Level& level, const gl::TextureRef& co
     });
 }
 
-void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const ConfidenceTuning& tuning,
-                     const gl::TextureRef& forward_flow, const gl::TextureRef& backward_flow,
-                     const gl::TextureRef& confidence) {
+void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Level& wide,
+                     const ConfidenceTuning& tuning, const gl::TextureRef& forward_flow,
+                     const gl::TextureRef& backward_flow, const gl::TextureRef& confidence) {
     const Level& level = matches.level;
     const float cell_size = level.scale() * static_cast<float>(level.stride);
     gpu.dispatch({
@@ -78,36 +78,40 @@ void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Confide
         .shader = "flow/confidence.comp",
         .resources = {samples("forward", forward_flow), samples("backward", backward_flow),
                       samples("patches", matches.patches), samples("images", level.images),
-                      writes("confidence", confidence)},
+                      samples("wide_images", wide.images), writes("confidence", confidence)},
         .uniforms = {{"size", confidence.size},
                      {"to_patches", 1.0F / (cell_size * Level::to_vec2(level.grid()))},
                      {"tolerance", tuning.tolerance},
                      {"boundary_weight", tuning.boundary_weight},
                      {"boundary_reach", tuning.boundary_reach},
                      {"half_trust", tuning.half_trust},
-                     {"half_variance", tuning.half_variance},
-                     {"tap_spacing", tuning.tap_spacing},
-                     {"half_isotropy", tuning.half_isotropy},
-                     {"to_level", 1 / level.scale()}},
+                     {"wide_tolerance", tuning.wide_tolerance},
+                     {"half_difference", tuning.half_difference},
+                     {"local_test", glm::vec4(1 / level.scale(), tuning.tap_spacing, tuning.half_variance,
+                                              tuning.half_isotropy)},
+                     {"wide_test", glm::vec4(1 / wide.scale(), tuning.wide_tap_spacing,
+                                             tuning.wide_half_variance, tuning.wide_half_isotropy)}},
         .included_uniforms = {level.uniforms()},
         .extent = confidence.size,
     });
 }
 
-void temper_belief(gpu::Dispatcher& gpu, const Level& level, const ConfidenceTuning& tuning,
-                   const gl::TextureRef& flow, const gl::TextureRef& backward_flow,
-                   const gl::TextureRef& belief, const gl::TextureRef& confidence) {
+void temper_belief(gpu::Dispatcher& gpu, const Level& level, const Level& wide,
+                   const ConfidenceTuning& tuning, const gl::TextureRef& flow,
+                   const gl::TextureRef& backward_flow, const gl::TextureRef& belief,
+                   const gl::TextureRef& confidence) {
     gpu.dispatch({
         .label = "confidence",
         .shader = "flow/temper.comp",
         .resources = {reads("flow", flow), samples("backward", backward_flow), reads("belief", belief),
-                      samples("images", level.images), writes("confidence", confidence)},
+                      samples("images", level.images), samples("wide_images", wide.images),
+                      writes("confidence", confidence)},
         .uniforms = {{"size", confidence.size},
                      {"tolerance", tuning.learned_tolerance},
-                     {"half_variance", tuning.learned_half_variance},
-                     {"tap_spacing", tuning.learned_tap_spacing},
-                     {"half_isotropy", tuning.learned_half_isotropy},
-                     {"to_level", 1 / level.scale()}},
+                     {"local_test", glm::vec4(1 / level.scale(), tuning.learned_tap_spacing,
+                                              tuning.learned_half_variance, tuning.learned_half_isotropy)},
+                     {"wide_test", glm::vec4(1 / wide.scale(), tuning.wide_tap_spacing,
+                                             tuning.wide_half_variance, tuning.wide_half_isotropy)}},
         .included_uniforms = {level.uniforms()},
         .extent = confidence.size,
     });

@@ -26,14 +26,16 @@ void refine(gpu::Dispatcher& gpu, const Matches& matches, const FlowOptions& opt
 void upsample(gpu::Dispatcher& gpu, const Level& level, const gl::TextureRef& coarse,
               const gl::TextureRef& flow);
 
-/// From both directions' full-resolution flows.
-void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const ConfidenceTuning& tuning,
-                     const gl::TextureRef& forward_flow, const gl::TextureRef& backward_flow,
-                     const gl::TextureRef& confidence);
+/// From both directions' full-resolution flows. `wide` is a coarser level, which shows each pixel's
+/// surroundings.
+void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Level& wide,
+                     const ConfidenceTuning& tuning, const gl::TextureRef& forward_flow,
+                     const gl::TextureRef& backward_flow, const gl::TextureRef& confidence);
 
 /// The confidence in a learned flow: the network's `belief`, where a motion can be seen at all.
-void temper_belief(gpu::Dispatcher& gpu, const Level& level, const ConfidenceTuning& tuning,
-                   const gl::TextureRef& flow, const gl::TextureRef& backward_flow,
-                   const gl::TextureRef& belief, const gl::TextureRef& confidence);
+void temper_belief(gpu::Dispatcher& gpu, const Level& level, const Level& wide,
+                   const ConfidenceTuning& tuning, const gl::TextureRef& flow,
+                   const gl::TextureRef& backward_flow, const gl::TextureRef& belief,
+                   const gl::TextureRef& confidence);
 
 } // namespace parallax::flow

@@ -72,6 +72,12 @@ private:
         return level;
     }
 
+    /// Where the confidence looks for texture around a pixel that has none.
+    Level wide_level() const {
+        const int number = std::min(std::max(range_.finest + 1, 2), range_.coarsest);
+        return {.number = number, .images = problem_.pyramid[number]};
+    }
+
     MatchEffort match_effort(const Level& level, int iterations) {
         seed_ += static_cast<unsigned>(options_.random_trials);
         return {iterations, only_sharpens(level.number) ? 0 : options_.random_trials, seed_};
@@ -143,8 +149,8 @@ private:
         const gl::TextureRef& backward_flow = scratch ? scratch : results_.backward;
         make_backward(level, patches, backward_flow);
         if (results_.confidence)
-            rate_confidence(gpu_, {level, patches, forward}, tuning_.confidence, results_.flow, backward_flow,
-                            results_.confidence);
+            rate_confidence(gpu_, {level, patches, forward}, wide_level(), tuning_.confidence, results_.flow,
+                            backward_flow, results_.confidence);
     }
 
     void write_learned_results(const Level& level, const gl::TextureRef& patches) {
@@ -161,7 +167,7 @@ private:
                         {{problem_.learned->pictures, problem_.first_layer}, forward_flow, backward_flow},
                         {results_.flow, belief, max_motion}, {results_.backward, {}, max_motion});
         if (belief)
-            temper_belief(gpu_, level, tuning_.confidence, results_.flow, backward_flow, belief,
+            temper_belief(gpu_, level, wide_level(), tuning_.confidence, results_.flow, backward_flow, belief,
                           results_.confidence);
     }
 

@@ -112,7 +112,14 @@ struct ConfidenceTuning {
     float tap_spacing = 3;
     /// The ratio of the structure tensor's eigenvalues, over those taps, that halves it.
     float half_isotropy = 0.012F;
-    /// The same for a learned flow, which carries motion much further and has judged small misses itself.
+    /// The same three on a coarser level, for what has no texture of its own. That takes a stricter
+    /// tolerance, and is halved by this change of brightness along the flow.
+    float wide_half_variance = 4;
+    float wide_tap_spacing = 3;
+    float wide_half_isotropy = 0.03F;
+    float wide_tolerance = 0.75F;
+    float half_difference = 8;
+    /// For a learned flow, which carries motion much further and has judged small misses itself.
     float learned_tolerance = 8;
     float learned_half_variance = 0.6F;
     float learned_tap_spacing = 32;

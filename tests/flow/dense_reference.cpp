@@ -156,37 +156,56 @@ Flow refine(const Level& level, const FlowOptions& options, int iterations, cons
     return {base.size, [&](ivec2 p) { return tiles.at(p.y / side * grid.width + p.x / side)(p); }};
 }
 
-Plane<float> confidence(const Level& level, const Field& patches, const Flow& forward, const Flow& backward) {
+namespace {
+
+float fading(float ratio) {
+    return 1 / (1 + ratio * ratio);
+}
+
+/// Around a corner between four pixels.
+float texture_strength(const Plane<float>& image, ivec2 corner, float tap_spacing, float half_variance,
+                       float half_isotropy) {
+    const ivec2 last(image.size.width - 1, image.size.height - 1);
+    vec2 moments(0);
+    glm::mat2 structure(0);
+    for (int i = 0; i < 9; ++i) {
+        const ivec2 q =
+            glm::clamp(corner + static_cast<int>(tap_spacing) * ivec2(i % 3 - 1, i / 3 - 1), ivec2(1), last);
+        const vec2 gradient(image(q) - image(q - 1), image(q - down) - image(q - right));
+        structure += glm::outerProduct(gradient, gradient);
+        const float tap = image.bilinear(vec2(q)) - image.bilinear(vec2(corner));
+        moments += vec2(tap, tap * tap) / 9.0F;
+    }
+    const float isotropy = glm::determinant(structure) / std::pow(structure[0][0] + structure[1][1], 2.0F);
+    return fading(half_variance / (moments.y - moments.x * moments.x)) * fading(half_isotropy / isotropy);
+}
+
+} // namespace
+
+Plane<float> confidence(const Level& level, const Plane<float>& wide, const Field& patches,
+                        const Flow& forward, const Flow& backward) {
     const flow::ConfidenceTuning& tuning = level.tuning.confidence;
     return {forward.size, [&](ivec2 p) {
                 const vec2 landing = centre_of(p) + forward(p);
-                float doubt = glm::length(forward(p) + backward.bilinear(landing));
-                for (const ivec2 axis : {right, down}) {
-                    const vec2 step = tuning.boundary_reach * vec2(axis);
-                    doubt += tuning.boundary_weight *
-                             glm::length(forward.bilinear(centre_of(p) + step) +
-                                         forward.bilinear(centre_of(p) - step) - 2.0F * forward(p));
-                }
+                const auto doubt = [&](float reach) {
+                    float sum = glm::length(forward(p) + backward.bilinear(landing));
+                    for (const vec2 step : {reach * vec2(right), reach * vec2(down)})
+                        sum += tuning.boundary_weight *
+                               glm::length(forward.bilinear(centre_of(p) + step) +
+                                           forward.bilinear(centre_of(p) - step) - 2.0F * forward(p));
+                    return sum;
+                };
                 const float trust = patches.bilinear(centre_of(p) / level.stride()).z;
-                const float value = trust * (1 + tuning.half_trust) / (trust + tuning.half_trust) /
-                                    (1 + std::pow(doubt / tuning.tolerance, 2.0F));
-                vec2 moments(0);
-                glm::mat2 structure(0);
-                for (int i = 0; i < 9; ++i) {
-                    const ivec2 last(forward.size.width - 1, forward.size.height - 1);
-                    const ivec2 q = glm::clamp(p + 1 + 3 * ivec2(i % 3 - 1, i / 3 - 1), ivec2(1), last);
-                    const vec2 gradient(level.source(q) - level.source(q - 1),
-                                        level.source(q - down) - level.source(q - right));
-                    structure += glm::outerProduct(gradient, gradient);
-                    const float tap = level.source.bilinear(vec2(q)) - level.source(p);
-                    moments += vec2(tap, tap * tap) / 9.0F;
-                }
-                const float ratio =
-                    std::pow((moments.y - moments.x * moments.x) / tuning.half_variance, 2.0F);
-                const float isotropy =
-                    glm::determinant(structure) / std::pow(structure[0][0] + structure[1][1], 2.0F);
-                const float aperture = 1 / (1 + std::pow(tuning.half_isotropy / isotropy, 2.0F));
-                return level.in_frame(landing) ? value * aperture * ratio / (1 + ratio) : 0;
+                const float measured = trust * (1 + tuning.half_trust) / (trust + tuning.half_trust) *
+                                       fading(doubt(tuning.boundary_reach) / tuning.tolerance) *
+                                       texture_strength(level.source, p + 1, tuning.tap_spacing,
+                                                        tuning.half_variance, tuning.half_isotropy);
+                const float enclosed =
+                    fading(doubt(2 * tuning.wide_tap_spacing) / tuning.wide_tolerance) *
+                    fading((level.target.bilinear(landing) - level.source(p)) / tuning.half_difference) *
+                    texture_strength(wide, (p + 1) / 2, tuning.wide_tap_spacing, tuning.wide_half_variance,
+                                     tuning.wide_half_isotropy);
+                return level.in_frame(landing) ? std::max(measured, enclosed) : 0;
             }};
 }
 

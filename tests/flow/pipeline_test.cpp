@@ -217,6 +217,31 @@ TEST_CASE("stripes, along which no motion can be seen, earn little confidence") 
     CHECK(mean(values_of(run(FlowOptions(preset), pair, {.confidence = true}).confidence)) < 0.2F);
 }
 
+TEST_CASE("a sharp chessboard, whose squares are blank, earns confidence where its flow is right") {
+    const int side = GENERATE(8, 16);
+    const auto board = [=](ivec2 motion) {
+        return Plane<float>({128, 96}, [=](ivec2 p) {
+            const ivec2 square = (p + 2 * side - motion) / side;
+            return (square.x + square.y) % 2 == 0 ? 20.0F : 235.0F;
+        });
+    };
+    const Preset preset = ANY_PRESET;
+    CAPTURE(preset, side);
+    const FlowImages result =
+        run(FlowOptions(preset), Pair({board({0, 0}), board({2, 1})}), {.confidence = true});
+    const Plane<float> confidence = values_of(result.confidence);
+    int right = 0;
+    int right_and_sure = 0;
+    for (int y = 0; y < 96; ++y)
+        for (int x = 0; x < 128; ++x)
+            if (std::hypot(result.flow.at<float>(x, y, 0) - 2, result.flow.at<float>(x, y, 1) - 1) < 0.25F) {
+                ++right;
+                right_and_sure += confidence({x, y}) > 0.5F ? 1 : 0;
+            }
+    CHECK(right > 128 * 96 / 2);
+    CHECK(right_and_sure > right / 2);
+}
+
 TEST_CASE("the largest motion bounds the result") {
     FlowOptions options(ANY_PRESET);
     const Pair pair({161, 95}, shift(12, 0));

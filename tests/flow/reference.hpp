@@ -42,6 +42,8 @@ Field fill(const Level& level, const flow::FillEffort& effort, const Field& chec
 Flow densify(const Level& level, const Field& patches);
 Flow refine(const Level& level, const FlowOptions& options, int iterations, const Field& patches,
             const Flow& base);
-Plane<float> confidence(const Level& level, const Field& patches, const Flow& forward, const Flow& backward);
+/// `wide` is the source at half the size.
+Plane<float> confidence(const Level& level, const Plane<float>& wide, const Field& patches,
+                        const Flow& forward, const Flow& backward);
 
 } // namespace parallax::test::reference

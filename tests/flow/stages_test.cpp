@@ -166,8 +166,15 @@ TEST_CASE("confidence matches the reference") {
     const gl::Texture backward_texture = to_texture(backward);
     const auto result = rig.gpu.texture(GL_R32F, forward.size);
 
+    const std::array<Plane<float>, 2> wide = moving_texture({34, 23}, zoom);
+    const gl::Texture wide_texture = to_texture(wide);
+    // The rough flow would leave the surroundings no say.
+    rig.tuning.confidence.wide_tolerance = 2;
+
     flow::rate_confidence(rig.gpu, {rig.level, rig.patches_texture.ref(), flow::forward},
-                          rig.tuning.confidence, forward_texture.ref(), backward_texture.ref(), result);
-    const Plane<float> expected = reference::confidence(rig.cpu(0), rig.patches[0], forward, backward);
+                          {.number = 1, .images = wide_texture.ref()}, rig.tuning.confidence,
+                          forward_texture.ref(), backward_texture.ref(), result);
+    const Plane<float> expected =
+        reference::confidence(rig.cpu(0), wide[0], rig.patches[0], forward, backward);
     CHECK(agreement(to_plane<float>(result), expected, within(0.02F)) == 1);
 }
