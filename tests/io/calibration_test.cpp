@@ -277,7 +277,7 @@ TEST_CASE("what is ambiguous in a calibration is refused with its line") {
     CHECK_THROWS_WITH(edited(3, "1., 0", "2., 0"), mentions("line 13") && mentions("not a rotation"));
     CHECK_THROWS_WITH(edited(5, "0, 0, 0, 0, 0", "0, 0, 0, 0"), mentions("line 8") && mentions("fisheye"));
     CHECK_THROWS_WITH(calibration_of({layouts()[5][0] + "   data: [-5, 0, 0]\n"}),
-                      mentions("line 29: T differs"));
+                      mentions("line 30: T differs"));
     CHECK_THROWS_WITH(edited(6, "-0.25", "-0,25"), mentions("line 25: T holds '-0,25'"));
     CHECK_THROWS_WITH(edited(6, "</T>", "</t>"), mentions("line 28: not valid XML"));
     CHECK_THROWS_WITH(edited(8, "pinhole", "omni"),
