@@ -92,12 +92,17 @@ PARALLAX_API std::string pattern_hint(const std::filesystem::path& name);
 PARALLAX_API bool is_video_name(const std::filesystem::path& path);
 /// Whether this is plainly several frames and not one picture: "-", a folder, a pattern or a video.
 PARALLAX_API bool is_clip(const std::filesystem::path& source);
-/// A folder's pictures, as ClipReader takes them. For any other content, its .flo and .npy files too.
+/// Whether a file that `read_picture` takes is a clip as well: a TIFF of several pages, or an animation.
+PARALLAX_API bool has_further_frames(const std::filesystem::path& picture);
+/// A folder's pictures or a pattern's files, as ClipReader takes them. For any other content, a folder's .flo
+/// and .npy files too.
 PARALLAX_API std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
                                                          Content content = Content::picture);
 
-/// The videos and the folders of frames at any depth, in natural order.
-PARALLAX_API std::vector<std::filesystem::path> clips_below(const std::filesystem::path& folder);
+/// The videos, the files with further frames and the folders of frames at any depth, in natural order. The
+/// files that belong to none of them, unless hidden, are added to `passed_over`.
+PARALLAX_API std::vector<std::filesystem::path> clips_below(const std::filesystem::path& folder,
+                                                            std::vector<std::filesystem::path>& passed_over);
 
 /// One .npy, straight from the array's memory. "-" is standard output, where arrays follow each other.
 PARALLAX_API void write_array(const std::filesystem::path& path, const ResultArray& array);
@@ -121,8 +126,7 @@ public:
     using Allocator = std::function<std::shared_ptr<std::byte>(std::size_t bytes)>;
 
     /// A folder's pictures in natural order, the files of a numbered pattern, a TIFF's pages, or a video in a
-    /// file, a pipe or
-    /// ("-") standard input. A playlist may name only local files.
+    /// file, a pipe or ("-") standard input. A playlist may name only local files.
     explicit ClipReader(const std::filesystem::path& source, Colour colour = Colour::as_stored,
                         Rotation rotation = Rotation::upright);
     ClipReader(ClipReader&& other) noexcept;
@@ -137,10 +141,11 @@ public:
     bool frame_count_is_exact() const;
     /// The files that it reads.
     const std::vector<std::filesystem::path>& files() const;
-    /// A sentence if their names, such as 1.2 and 1.10, could be put in another order; else empty.
+    /// A sentence if their names, such as 1.2 and 1.10, could be put in another order, or if one
+    /// of them has further frames; else empty.
     std::string doubt() const;
 
-    /// What a video has that pictures made of its frames lack, such as its sound, a sentence each.
+    /// What the clip has that pictures made of its frames lack, such as a video's sound, a sentence each.
     std::vector<std::string> losses_in_pictures() const;
 
     /// Where the planes of a video's further frames are read to, such as Engine::borrow. It is called by

@@ -11,8 +11,8 @@ add_library(parallax_io
     codecs.cpp colour.cpp data.cpp exr.cpp file.cpp flo.cpp jpeg.cpp kitti.cpp netpbm.cpp npy.cpp
     options_file.cpp orientation.cpp output.cpp pictures.cpp png.cpp stb.cpp webp.cpp
     calibration/entries.cpp calibration/layouts.cpp calibration/values.cpp calibration/xml.cpp calibration/yaml.cpp
-    clip/byte_stream.cpp clip/names.cpp clip/order.cpp clip/pages.cpp clip/planes.cpp clip/reader.cpp clip/writer.cpp clip/y4m.cpp
-    clip/y4m_video.cpp $<TARGET_OBJECTS:parallax_os_files>)
+    clip/byte_stream.cpp clip/kind.cpp clip/names.cpp clip/order.cpp clip/pages.cpp clip/planes.cpp clip/reader.cpp
+    clip/writer.cpp clip/y4m.cpp clip/y4m_video.cpp $<TARGET_OBJECTS:parallax_os_files>)
 parallax_public_library(parallax_io io)
 target_include_directories(parallax_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(parallax_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -46,6 +46,11 @@ Decoded decode_tga(std::string_view bytes, Purpose purpose);
 Decoded decode_tiff(std::string_view bytes, Purpose purpose);
 Decoded decode_webp(std::string_view bytes, Purpose purpose);
 
+/// Whether there is more than one frame.
+bool is_animated_gif(std::string_view bytes);
+bool is_animated_png(std::string_view bytes);
+bool is_animated_webp(std::string_view bytes);
+
 std::string encode_exr(const Image& picture);
 /// In red and green, with y pointing up. Alpha is 0 where the flow is unknown.
 std::string encode_exr_flow(const Image& flow);
@@ -54,6 +59,8 @@ Image as_picture(Decoded file, const std::filesystem::path& name);
 
 /// Where a TIFF's pages are, up to `most` of them. Thumbnails and masks are left out.
 std::vector<std::uint64_t> tiff_pages(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
+/// A sentence if the TIFF says that its pages, of which it has so many, are not its frames; else empty.
+std::string tiff_obstacle(const std::filesystem::path& path, std::size_t pages);
 Decoded decode_tiff_page(std::string_view bytes, std::uint64_t page, Purpose purpose);
 /// Returns what appends a page to the file, which is whole after each. BigTIFF may pass 4 GiB.
 std::function<void(const Image&)> start_tiff_pages(const os::File& file, bool is_big);

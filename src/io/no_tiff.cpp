@@ -15,6 +15,10 @@ std::vector<std::uint64_t> tiff_pages(const std::filesystem::path&, std::size_t)
     return {0};
 }
 
+std::string tiff_obstacle(const std::filesystem::path&, std::size_t) {
+    return {};
+}
+
 std::function<void(const Image&)> start_tiff_pages(const os::File&, bool) {
     return encode_tiff;
 }

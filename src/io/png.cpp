@@ -39,17 +39,19 @@ void append_bytes(png_structp png, png_bytep source, std::size_t count) {
     static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(source), count);
 }
 
-/// Walks the chunks to the last, so that a truncated file is refused before its pixels are allocated.
-std::size_t compressed_bytes(std::string_view bytes) {
+/// The contents of the chunks of one type. It walks to the last, so that a truncated file is refused before
+/// its pixels are allocated.
+std::vector<std::string_view> chunks_of(std::string_view bytes, std::string_view wanted) {
     constexpr std::size_t framing = 12;
-    std::size_t total = 0;
+    std::vector<std::string_view> chunks;
     for (std::size_t chunk = 8;;) {
         require_bytes(bytes.size(), chunk + framing);
         const std::size_t length = load<std::uint32_t>(bytes, chunk, std::endian::big);
         const std::string_view type = bytes.substr(chunk + 4, 4);
         if (type == "IEND")
-            return total;
-        total += type == "IDAT" ? length : 0;
+            return chunks;
+        if (type == wanted)
+            chunks.push_back(bytes.substr(chunk + 8, length));
         chunk += length + framing;
     }
 }
@@ -60,6 +62,10 @@ void use_native_byte_order(png_structp png) {
 }
 
 } // namespace
+
+bool is_animated_png(std::string_view bytes) {
+    return chunks_of(bytes, "fcTL").size() > 1;
+}
 
 Decoded decode_png(std::string_view bytes, Purpose purpose) {
     PngReader reader;
@@ -72,7 +78,10 @@ Decoded decode_png(std::string_view bytes, Purpose purpose) {
         png_read_info(png, info);
     });
     const Size size = checked_size(png_get_image_width(png, info), png_get_image_height(png, info));
-    require_bytes(compressed_bytes(bytes), png_get_rowbytes(png, info) * size.height / max_deflate_ratio);
+    std::size_t compressed_bytes = 0;
+    for (const std::string_view chunk : chunks_of(bytes, "IDAT"))
+        compressed_bytes += chunk.size();
+    require_bytes(compressed_bytes, png_get_rowbytes(png, info) * size.height / max_deflate_ratio);
 
     const int colours = png_get_color_type(png, info);
     const bool alpha = purpose == Purpose::picture_with_alpha &&

@@ -84,6 +84,32 @@ Decoded decode_bmp(std::string_view bytes, Purpose purpose) {
     return decode_with_stb(bytes, false, purpose == Purpose::picture_with_alpha && bits == 32);
 }
 
+bool is_animated_gif(std::string_view bytes) {
+    std::size_t at = 10;
+    const auto take = [&]() -> std::size_t {
+        return at < bytes.size() ? load<std::uint8_t>(bytes, at++) : 0;
+    };
+    const auto skip_palette = [&] {
+        const std::size_t flags = take();
+        at += (flags & 0x80) != 0 ? 6U << (flags & 7) : 0;
+    };
+    skip_palette();
+    at += 2;
+    int frames = 0;
+    for (std::size_t block = take(); frames < 2 && (block == ',' || block == '!'); block = take()) {
+        if (block == ',') {
+            ++frames;
+            at += 8;
+            skip_palette();
+        }
+        // An extension's label or a frame's code size, and then its data in runs.
+        ++at;
+        while (const std::size_t length = take())
+            at += length;
+    }
+    return frames > 1;
+}
+
 Decoded decode_gif(std::string_view bytes, Purpose purpose) {
     require_bytes(bytes.size(), size_at(bytes, 6).area() / max_lzw_ratio);
     Image image = decode_with_stb(bytes, false, true).image;

@@ -5,6 +5,7 @@
 
 #include <tiffio.h>
 
+#include <charconv>
 #include <cstdio>
 #include <memory>
 #include <set>
@@ -257,6 +258,31 @@ Decoded read_page(const Tiff& tiff, std::string_view bytes, Purpose purpose) {
     return {upright(std::move(image), orientation), white};
 }
 
+/// The numbers that follow the first `key`, with commas between them.
+std::vector<std::size_t> numbers_after(std::string_view text, std::string_view key) {
+    std::vector<std::size_t> numbers;
+    for (std::size_t at = text.find(key); at != std::string_view::npos;) {
+        text.remove_prefix(at + key.size());
+        std::size_t number = 0;
+        const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+        text.remove_prefix(end - text.data());
+        numbers.push_back(number);
+        key = ", ";
+        at = text.starts_with(key) ? 0 : std::string_view::npos;
+    }
+    return numbers;
+}
+
+/// The lengths of the axes along which the pages lie, as ImageJ, OME and tifffile describe them.
+std::vector<std::size_t> page_axes(std::string_view description) {
+    std::vector<std::size_t> axes = numbers_after(description, R"("shape": [)");
+    axes.resize(std::max<std::size_t>(axes.size(), 2) - 2);
+    for (const char* key : {"\nchannels=", "\nslices=", "\nframes=", " SizeC=\"", " SizeZ=\"", " SizeT=\""})
+        std::ranges::copy(numbers_after(description, key), std::back_inserter(axes));
+    std::erase(axes, 1);
+    return axes;
+}
+
 void write_page(const Tiff& tiff, const Image& picture) {
     const auto set = [&](std::uint32_t tag, int value) { TIFFSetField(tiff.get(), tag, value); };
     set(TIFFTAG_IMAGEWIDTH, picture.width());
@@ -313,6 +339,33 @@ std::vector<std::uint64_t> tiff_pages(const std::filesystem::path& path, std::si
         }
         next = TIFFCurrentDirOffset(tiff.get());
     }
+}
+
+std::string tiff_obstacle(const std::filesystem::path& path, std::size_t pages) {
+    const InputFile file(path);
+    Tiff tiff(file.bytes()); // NOLINT(misc-const-correctness): libtiff's callbacks change it
+    const char* const text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
+    const std::string_view description = text ? text : "";
+    // An axis may also be a page's own colours, or lie across files.
+    if (const std::vector<std::size_t> axes = page_axes(description);
+        pages > 1 && axes.size() > 1 && std::ranges::count(axes, pages) == 0)
+        return concat(
+            "it is a hyperstack, whose ", pages,
+            " pages mix channels, slices or times; save one channel and slice as a stack of its own");
+    if (pages > 1)
+        return {};
+    // A page that was split from a stack may have kept its description.
+    const std::size_t page_bytes =
+        TIFFScanlineSize64(tiff.get()) * tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+    if (const std::vector<std::size_t> images = numbers_after(description, "\nimages=");
+        !images.empty() && images[0] > 1 && file.bytes().size() / images[0] >= page_bytes)
+        return concat("its ", images[0],
+                      " frames lie behind one page, as ImageJ saves a stack of over 4 GB; "
+                      "save it as a BigTIFF or an OME-TIFF, or as a sequence of pictures");
+    if (const int samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+        samples > 2 && tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISBLACK)
+        return concat("its one page has ", samples, " grey planes; if they are frames, save each as a page");
+    return {};
 }
 
 std::string encode_tiff(const Image& picture) {

@@ -9,10 +9,22 @@
 
 namespace parallax::io {
 
+namespace {
+
+std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> demux(std::string_view bytes) {
+    const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+    return {WebPDemux(&data), WebPDemuxDelete};
+}
+
+} // namespace
+
+bool is_animated_webp(std::string_view bytes) {
+    return WebPDemuxGetI(demux(bytes).get(), WEBP_FF_FRAME_COUNT) > 1;
+}
+
 Decoded decode_webp(std::string_view bytes, Purpose purpose) {
     require_bytes(bytes.size(), load<std::uint32_t>(bytes, 4) + std::size_t{8});
-    const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
-    const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> file(WebPDemux(&data), WebPDemuxDelete);
+    const auto file = demux(bytes);
     WebPIterator frame{};
     if (!file || !WebPDemuxGetFrame(file.get(), 1, &frame))
         malformed("it is damaged");

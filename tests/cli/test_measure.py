@@ -1,6 +1,7 @@
 """Masks, references and steps of the flow command, and the commands warp and track."""
 import csv
 import math
+import shutil
 import statistics
 import struct
 from pathlib import Path
@@ -47,6 +48,22 @@ class FlowTest(CommandTest):
             self.succeeds("flow", frames.format("%d"), "-o", "%d.flo", *FAST, *flags)
             self.assertEqual([abs(u) < 1e9 for u, _ in read_flo("pair.flo")], inside)
             self.assertEqual(Path("0.flo").read_bytes(), Path("pair.flo").read_bytes())
+
+    def test_a_mask_keeps_its_outline_when_resized(self):
+        write_clip([0, 2])
+        inside = [x >= 20 for _ in range(SIZE[1]) for x in range(SIZE[0])]
+        write_rgba("shape.npy", [sample for one in inside for sample in (255, 255, 255, 255 * one)])
+        command = ("flow", "-o", "%d.flo", "--resize", "32x24", *FAST)
+        shutil.copy("shape.npy", "0.npy")
+        shutil.copy("shape.npy", "1.npy")
+        for flags in ("clip", "--mask", "shape.npy"), ("%d.npy", "--alpha"):
+            self.succeeds(*command, *flags)
+            self.assertEqual([abs(u) < 1e9 for u, _ in read_flo("0.flo")], ([False] * 10 + [True] * 22) * 24)
+        for samples, phrase in [("2 1 255 0 0", "leave out everything"), ("2 1 255 0 1", "mask.pgm is 2x1"),
+                                ("32 24 255" + " 1" * 32 * 24, "leaves out nothing")]:
+            Path("mask.pgm").write_text(f"P2 {samples}\n")
+            result = self.run_program(*command, "clip", "--mask", "mask.pgm", environment=NO_DRIVER)
+            self.assertIn(phrase, result.stderr)
 
     def test_a_step_pairs_distant_frames_also_when_resumed(self):
         write_clip([0, 1, 3, 4, 7])
@@ -97,6 +114,14 @@ class WarpTest(CommandTest):
         self.assertEqual(read_pfm("out.pfm"), [[7e5, -3e4, 0]])
         self.refuses("warp", "in.pfm", "flow.flo", "-o", "out.png", saying=["out.png"], environment=NO_DRIVER)
 
+    def test_a_change_of_the_samples_is_told(self):
+        write_flo("flow.flo", (2, 2), [(0, 0)] * 4)
+        for white, output, phrase in [(1023, "a.tif", "count to 1023"), (1023, "%d.tif", "count to 1023"),
+                                      (65535, "a.pfm", "divided by 65535"), (65535, "a.y4m", "8 bits")]:
+            Path("in.pgm").write_text(f"P2 2 2 {white} 1 2 3 4\n")
+            self.assertIn(phrase, self.succeeds("warp", "in.pgm", "flow.flo", "-o", output).stderr)
+        self.assertEqual(self.succeeds("warp", "in.pgm", "flow.flo", "-o", "a.tif", "--device", 0).stderr, "")
+
 
 class TrackTest(CommandTest):
     def test_points_are_followed_until_they_leave(self):
@@ -110,6 +135,12 @@ class TrackTest(CommandTest):
                           [2, 0, 24.5, 10, 1], [2, 1, 62.5, 30, 0]])
         grid = self.succeeds("track", "clip", "--grid", 16, "-o", "-", *FAST).stdout
         self.assertEqual(len(grid.splitlines()), 1 + 3 * 4 * 3)
+        Path("points.csv").write_text("id,x,y\n7,20,10\n")
+        part = self.succeeds("track", "clip", "--points", "points.csv", "--frames", "1:", "-o", "-", *FAST)
+        self.assertIn("ids are not read", part.stderr)
+        _, *rows = csv.reader(part.stdout.splitlines())
+        self.assertEqual([[round(float(field)) for field in row] for row in rows],
+                         [[1, 0, 20, 10, 1], [2, 0, 22, 10, 1]])
 
     def test_points_read_the_same_as_spreadsheets_save_them(self):
         write_clip([0])

@@ -154,6 +154,9 @@ TEST_CASE("digits after a point are a fraction or a count, and a doubt is told")
         GENERATE(std::pair<Names, std::string>{{"t9.95", "t10", "t10.05", "t10.1", "t10.15"}, ""},
                  std::pair<Names, std::string>{{"1700000000.15", "1700000000.2"}, ""},
                  std::pair<Names, std::string>{{"plate.999", "plate.1000"}, ""},
+                 std::pair<Names, std::string>{{"1-9", "2-1", "a-1", "b-0"}, ""},
+                 std::pair<Names, std::string>{{"z-1", "z-2", "z0"}, "hyphen in z-2"},
+                 std::pair<Names, std::string>{{"t0,5", "t0,25"}, "a comma"},
                  std::pair<Names, std::string>{{"0.25", "0.5", "0.75"}, "a fraction, so 0.25"},
                  std::pair<Names, std::string>{{"1.2", "1.10", "2.1"}, "a count, so 1.2"});
     const Folder folder;

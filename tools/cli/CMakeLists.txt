@@ -26,6 +26,7 @@ add_library(parallax_commands STATIC
     info_command.cpp
     interpolate_command.cpp
     job.cpp
+    mask_file.cpp
     points_file.cpp
     progress.cpp
     provenance.cpp

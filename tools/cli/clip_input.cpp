@@ -1,7 +1,7 @@
 #include "cli/clip_input.hpp"
 
+#include "cli/mask_file.hpp"
 #include "cli/report.hpp"
-#include "common/resize.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace parallax::tools {
 namespace {
 
 io::Frame resized(io::Frame frame, Size size) {
-    frame.decode = [decode = frame.decode, size] { return resample(decode(), size); };
+    frame.decode = [decode = frame.decode, size] { return resample_frame(decode(), size); };
     frame.load = [decode = frame.decode] { return loaded(decode()); };
     return frame;
 }
@@ -91,8 +91,11 @@ void ClipInput::skip_to(std::size_t number) {
 FoundFrames ClipInput::read(const std::stop_token& stop) {
     FoundFrames frames;
     for (io::ClipReader& reader : readers_)
-        if (std::optional<io::Frame> frame = reader.next(stop))
+        if (std::optional<io::Frame> frame = reader.next(stop)) {
+            if (!first_.load)
+                first_ = *frame;
             frames.push_back(size_ ? resized(std::move(*frame), *size_) : std::move(*frame));
+        }
     if (stop.stop_requested())
         return {};
     if (!frames.empty() && frames.size() < readers_.size())

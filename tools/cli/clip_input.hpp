@@ -28,6 +28,9 @@ public:
     /// One of the `least_frames`, before the first call of `next`.
     const FoundFrames& opening(std::size_t number) const { return opening_.at(number); }
 
+    /// Of the first clip's first frame, before any resizing.
+    Size stored_size() const { return first_.load().view.size; }
+
     /// From now on, a video's planes go straight to memory that the GPU can read.
     void read_into(const Engine& engine);
     /// Empty at the end, or once `stop` is requested.
@@ -42,6 +45,7 @@ private:
 
     std::vector<io::ClipReader> readers_;
     std::optional<Size> size_;
+    io::Frame first_;
     std::deque<FoundFrames> opening_;
     /// Of the frame that `next` gives.
     std::size_t position_ = 0;

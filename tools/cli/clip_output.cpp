@@ -40,6 +40,10 @@ std::optional<os::FileIdentity> identity_of(const fs::path& path) {
     return path == "-" ? std::nullopt : os::identity_of(path);
 }
 
+bool is_one_file(const Output& output) {
+    return (output.content == io::Content::picture && io::is_video_name(output.path)) || is_stack(output);
+}
+
 bool has_stem(const Output& output) {
     return fs::path(output.path).filename().string().find(stem_placeholder) != std::string::npos;
 }
@@ -62,11 +66,25 @@ bool is_stack(const Output& output) {
            !io::numbered(output.path, 0);
 }
 
+void require_clip_name(const Output& output) {
+    const fs::path path = output.path;
+    if (!output.is_piped_array() && !is_one_file(output) && !output.is_discarded() && !has_stem(output) &&
+        !(io::numbered(path.filename(), 0) && io::numbered(path, 0)))
+        refuse(output.flag,
+               " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
+               io::is_video_name(path) ? "" : path.extension().string(),
+               output.content == io::Content::picture
+                   ? "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m"
+                   : "",
+               io::pattern_hint(path));
+}
+
 ClipOutput::ClipOutput(const Job& job, bool skip_existing, Provenance provenance, const ClipInput& input,
                        const io::VideoFormat& format, std::optional<std::size_t> most_results)
     : skip_existing_(skip_existing), provenance_(std::move(provenance)), saved_options_(job.saved_options) {
     if (std::ranges::any_of(job.outputs, has_stem) && input.first_clip().files().size() > 1)
         stems_ = stems_of(input.first_clip().files());
+    provenance_.include_sources(job.sources, input.opening(0));
     const auto add_input = [&](const fs::path& file) {
         if (const std::optional<os::FileIdentity> identity = identity_of(file))
             inputs_.insert(*identity);
@@ -80,25 +98,17 @@ ClipOutput::ClipOutput(const Job& job, bool skip_existing, Provenance provenance
     std::vector<Output> first_files;
     std::vector<Output> video_files;
     for (const Output& output : job.outputs) {
-        const fs::path path = output.path;
-        const bool may_be_video = output.content == io::Content::picture;
+        require_clip_name(output);
         if (output.is_piped_array()) {
             first_files.push_back(piped_array = output);
-        } else if ((may_be_video && io::is_video_name(path)) || is_stack(output)) {
+        } else if (is_one_file(output)) {
             protect_inputs(video_files.emplace_back(output));
-        } else if (output.is_discarded() || has_stem(output) ||
-                   (io::numbered(path.filename(), 0) && io::numbered(path, 0))) {
+        } else {
             for (const File& source : job.sources)
                 if (joins_frames(output, source.path))
                     refuse(output.flag, " would put pictures among the input's frames in ", source.path,
                            "; choose another folder");
             first_files.push_back(file_of(patterns_.emplace_back(output), 0));
-        } else {
-            refuse(output.flag,
-                   " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
-                   io::is_video_name(path) ? "" : path.extension().string(),
-                   may_be_video ? "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m" : "",
-                   io::pattern_hint(path));
         }
     }
     for (const Output& file : first_files)
@@ -132,18 +142,18 @@ void ClipOutput::protect_inputs(const File& output) const {
         refuse(output.path, ": ", output.flag, " would overwrite an input");
 }
 
-bool ClipOutput::may_skip(const File& output) const {
+bool ClipOutput::may_skip(const Output& output) const {
     // An empty file is what a power cut leaves.
     if (std::error_code error;
         !skip_existing_ || !identity_of(output.path) || fs::is_empty(output.path, error))
         return false;
-    provenance_.require_of(output.path);
+    provenance_.require_of(output);
     return true;
 }
 
-void ClipOutput::record_settings(const File& output) const {
+void ClipOutput::record_settings(const Output& output) const {
     if (identity_of(output.path))
-        provenance_.record(output.path);
+        provenance_.record(output);
 }
 
 Output ClipOutput::file_of(Output pattern, std::size_t number) const {

@@ -12,6 +12,9 @@ namespace parallax::tools {
 /// Whether it is one TIFF, for a page from each result.
 bool is_stack(const Output& output);
 
+/// Refuses a name that cannot take a result for each frame.
+void require_clip_name(const Output& output);
+
 class ClipOutput {
 public:
     /// Checks the outputs and makes their folders.
@@ -28,7 +31,7 @@ public:
     }
 
     /// Once it is written.
-    void record_settings(const File& output) const;
+    void record_settings(const Output& output) const;
 
     struct Video {
         Output file;
@@ -50,7 +53,7 @@ public:
 
 private:
     void protect_inputs(const File& output) const;
-    bool may_skip(const File& output) const;
+    bool may_skip(const Output& output) const;
 
     Output file_of(Output pattern, std::size_t number) const;
 

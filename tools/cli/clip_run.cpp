@@ -18,8 +18,6 @@ using Needs = ClipPlan::Needs;
 /// How long a signal waits for whoever reads a pipe.
 constexpr auto patience_with_pipe = 500ms;
 
-std::atomic<bool> has_opened = false;
-
 /// Whether a reader can hold it up for ever.
 bool may_stall(const Output& output) {
     std::error_code error;
@@ -49,11 +47,6 @@ private:
     static inline std::size_t taken = 0;
     std::size_t pixels_;
 };
-
-/// How many pictures are decoded at once, and how many results are saved.
-std::size_t worker_count() {
-    return std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
-}
 
 bool writes_only_arrays(const Job& job) {
     return std::ranges::all_of(job.outputs, &Output::is_piped_array);
@@ -86,7 +79,7 @@ std::future<void> start_stage(auto work, auto&... channels) {
 FlagGroup clip_flags(const std::vector<Flag>& further) {
     FlagGroup group{
         "Clips",
-        {{"--frames", "A:B", "Only the frames from A to B - 1, counting from 0; either may be left out"},
+        {frames_flag(),
          {"--skip-existing", "", "Keep the outputs that are there, to resume a job"},
          {"--codec", "NAME",
           "A video's codec: h264, hevc, prores, ffv1, vp9, av1 or another of FFmpeg's [the container's]"},
@@ -95,12 +88,23 @@ FlagGroup clip_flags(const std::vector<Flag>& further) {
     return group;
 }
 
+Flag frames_flag() {
+    return {"--frames", "A:B", "Only the frames from A to B - 1, counting from 0; either may be left out"};
+}
+
 Flag clip_picture_flag() {
     return {"--picture", "FILE", "The result in colours: .png or .ppm; for a clip also a video"};
 }
 
-bool has_opened_a_clip() {
-    return has_opened;
+std::size_t worker_count() {
+    return std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
+}
+
+io::VideoFormat format_for_depth(io::VideoFormat format, const FrameView& first,
+                                 const io::VideoEncoding& encoding) {
+    if (first.format != SampleFormat::u8 && format.bits == 8 && !encoding.codec.empty())
+        format.bits = 16;
+    return format;
 }
 
 bool names_a_clip(const Job& job) {
@@ -110,7 +114,9 @@ bool names_a_clip(const Job& job) {
                (io::is_video_name(output.path) && !output.is_piped_array());
     };
     return std::ranges::any_of(job.sources, io::is_clip, &File::path) ||
-           std::ranges::any_of(job.outputs, is_many);
+           std::ranges::any_of(job.outputs, is_many) ||
+           (std::ranges::any_of(job.outputs, is_stack) &&
+            std::ranges::any_of(job.sources, io::has_further_frames, &File::path));
 }
 
 ClipPlan::ClipPlan(const Arguments& arguments, const Job& job)
@@ -131,7 +137,6 @@ ClipPlan::ClipPlan(const Arguments& arguments, const Job& job)
 }
 
 ClipInput ClipPlan::open(const Job& job) const {
-    has_opened = true;
     return {job.sources, colour, needs == Needs::one_frame ? 1U : 2U, rotation, size};
 }
 
@@ -195,6 +200,15 @@ void ClipRun::keep_sound() {
     for (ClipOutput::Video& video : output_.videos)
         video.writer.accompany(input_.first_clip(),
                                plan_.end_step < ClipPlan::no_end ? copied_in_part : copied);
+}
+
+void ClipRun::warn_of_losses(const FrameView& first) const {
+    if (const std::string& path = job_.outputs[0].path; !io::is_video_name(path))
+        for (const std::string& loss : input_.first_clip().losses_in_pictures())
+            print_warning(join(path, ": ", loss));
+    if (!output_.videos.empty() && first.format != SampleFormat::u8 && plan_.video_format.value().bits == 8)
+        print_warning("the video gets 8 bits of these deeper pictures; with --codec it gets as many as "
+                      "that codec has");
 }
 
 std::size_t ClipRun::frames_before() const {

@@ -18,10 +18,19 @@ namespace parallax::tools {
 
 /// --frames, --skip-existing, --codec and --quality, then the command's own.
 FlagGroup clip_flags(const std::vector<Flag>& further = {});
+Flag frames_flag();
 Flag clip_picture_flag();
 
-/// Whether any source is a clip, or any output a pattern or a video.
+/// Whether any source is a clip, or any output a pattern or a video. So is a stack that goes to a TIFF.
 bool names_a_clip(const Job& job);
+
+/// How many pictures are decoded at once, how many results are saved, and how many clips are open.
+std::size_t worker_count();
+
+/// For a video of pictures like `first`. Deep ones make a video that any player takes, unless a codec is
+/// named.
+io::VideoFormat format_for_depth(io::VideoFormat format, const FrameView& first,
+                                 const io::VideoEncoding& encoding);
 
 inline double value_of(io::Ratio ratio) {
     return static_cast<double>(ratio.numerator) / ratio.denominator;
@@ -100,6 +109,9 @@ public:
     /// For a video of the clip's own pictures at their own times, which are given as pictures.
     void keep_sound();
 
+    /// For a job whose only output is the clip's own pictures, which are like `first`.
+    void warn_of_losses(const FrameView& first) const;
+
     /// Calls `submit` for each frame that a wanted step needs, and on another thread `collect` once for each
     /// call of `expect`. What was submitted before a failure or a signal is still written, unless to a video.
     void run(const Engine& engine, const std::function<void(const ClipFrame&)>& submit,
@@ -159,9 +171,6 @@ private:
     Channel<Expected> expected_;
     Channel<Saving> savings_;
 };
-
-/// False until a job has got as far as opening its input. One that fails before that has bad flags.
-bool has_opened_a_clip();
 
 /// Thrown after Ctrl-C or a request to terminate, once the files are in order.
 struct Interrupted {};

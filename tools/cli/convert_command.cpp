@@ -1,5 +1,6 @@
 #include "cli/folders.hpp"
 #include "cli/job.hpp"
+#include "cli/report.hpp"
 #include "common/text.hpp"
 
 #include <set>
@@ -7,14 +8,18 @@
 namespace parallax::tools {
 namespace {
 
-void convert(const Arguments& arguments, const File& input, const File& output, const Output& picture) {
+io::Data read_input(const Arguments& arguments, const File& input) {
+    return io::read_data(
+        input.path, chosen_scale(arguments, arguments.has("--input-scale") ? "--input-scale" : "--scale"));
+}
+
+void convert(const Arguments& arguments, const File& input, const io::Data& read, const File& output,
+             const Output& picture) {
     Output data{output, io::Content::disparity, nullptr};
     const Encoding encoding(arguments, {data, picture});
-    const std::optional<float> input_scale = chosen_scale(arguments, "--input-scale");
-
-    const auto [values, scaled] = io::read_data(input.path, input_scale ? input_scale : encoding.scale);
+    const auto& [values, scaled] = read;
     const bool is_flow = values.channels() == 2;
-    if ((is_flow || !data.has_extension(".png")) && (!scaled || input_scale))
+    if ((is_flow || !data.has_extension(".png")) && (!scaled || arguments.has("--input-scale")))
         arguments.forbid({"--scale"}, "disparity in a PNG or PGM");
     if (!scaled)
         arguments.forbid({"--input-scale"}, "disparity in a PNG or PGM");
@@ -25,6 +30,7 @@ void convert(const Arguments& arguments, const File& input, const File& output, 
         arguments.forbid({"--colour-motion"}, "flow");
     }
     check_files({input}, {data, picture});
+    warn_of_further_frames(input);
     save(data, values, encoding);
     save(picture, values, encoding);
 }
@@ -36,7 +42,7 @@ void run_convert(const Arguments& arguments) {
     if (!data && !picture)
         refuse("OUT or --picture is required; see 'parallax convert --help'");
     if (std::error_code error; !std::filesystem::is_directory(input.path, error))
-        return convert(arguments, input, data, {picture});
+        return convert(arguments, input, read_input(arguments, input), data, {picture});
     require_stem(data, ".npy");
     require_stem(picture, ".png");
     const auto files = data_files_below(input);
@@ -48,8 +54,23 @@ void run_convert(const Arguments& arguments) {
             if (const std::string path = replaced(output.path, stem_placeholder, name);
                 output && inputs.contains(std::filesystem::weakly_canonical(path)))
                 refuse(path, ": ", output.flag, " would overwrite an input");
-    for (const auto& [name, file] : files)
-        convert(arguments, {input.flag, file}, output_for(data, name), {output_for(picture, name)});
+    std::size_t failures = 0;
+    for (const auto& [name, file] : files) {
+        const File one{input.flag, file};
+        std::optional<io::Data> read;
+        try {
+            read = read_input(arguments, one);
+        } catch (const Error& error) {
+            if (error.kind() != Error::Kind::file)
+                throw;
+            print_note(error.what());
+            ++failures;
+        }
+        if (read)
+            convert(arguments, one, *read, output_for(data, name), {output_for(picture, name)});
+    }
+    if (failures > 0)
+        refuse(failures, " of ", files.size(), " files could not be read; the others are converted");
 }
 
 } // namespace

@@ -25,10 +25,10 @@ struct Clip {
     std::string failure;
 };
 
-std::vector<Clip> named_clips(const fs::path& folder) {
+std::vector<Clip> named_clips(const fs::path& folder, std::vector<fs::path>& passed_over) {
     std::vector<Clip> clips;
     std::map<std::string, int> uses;
-    for (const fs::path& path : io::clips_below(folder)) {
+    for (const fs::path& path : io::clips_below(folder, passed_over)) {
         fs::path name = path == folder ? fs::canonical(path).filename() : path.lexically_relative(folder);
         if (std::error_code error; !fs::is_directory(path, error))
             name.replace_extension();
@@ -38,6 +38,27 @@ std::vector<Clip> named_clips(const fs::path& folder) {
         if (std::error_code error; uses[clip.name] > 1 && !fs::is_directory(clip.path, error))
             clip.name += clip.path.extension().string();
     return clips;
+}
+
+/// In one line, with the commonest kinds first.
+void note_passed_over(const std::vector<fs::path>& files) {
+    constexpr std::size_t most_kinds = 6;
+    std::map<fs::path, std::vector<fs::path>> by_extension;
+    for (const fs::path& file : files)
+        by_extension[file.extension()].push_back(file);
+    std::multimap<std::size_t, fs::path, std::greater<>> by_count;
+    for (const auto& [extension, alike] : by_extension)
+        by_count.emplace(alike.size(), alike.front());
+    std::vector<std::string> kinds;
+    for (const auto& [count, example] : by_count)
+        kinds.push_back(count == 1 ? example.string()
+                                   : join(example.string(), " and ", count - 1, " like it"));
+    if (kinds.size() > most_kinds) {
+        kinds.resize(most_kinds);
+        kinds.push_back(join("and others, ", files.size(), " in all"));
+    }
+    if (!files.empty())
+        print_note("passed over, as neither a clip nor a frame of one: " + listed(kinds, ", "));
 }
 
 /// Shard N is shard 0, so that tasks may count from 0 or from 1.
@@ -68,6 +89,17 @@ void check_output(const File& output, const fs::path& folder) {
                "; choose another folder");
 }
 
+/// Its name and format, and the part of its folder that all clips share.
+void check_alike_for_all(Output output) {
+    require_clip_name(output);
+    if (output.is_discarded() || io::is_video_name(output.path))
+        return;
+    const fs::path shared = output.path.substr(0, output.path.find(placeholder));
+    output.path = (shared.parent_path() / fs::path(output.path).filename()).string();
+    make_folder_for(output.path);
+    check_files({}, {output});
+}
+
 Arguments arguments_for(const Clip& clip, Arguments arguments, const std::vector<std::string>& outputs) {
     arguments.set("A", clip.path.string());
     arguments.set(clip_label, clip.name);
@@ -88,7 +120,7 @@ FlagGroup each_flags() {
 }
 
 void run_each(const Arguments& arguments, const std::vector<std::string>& outputs,
-              void (*run)(const Arguments&)) {
+              std::vector<Output> (*check)(const Arguments&), void (*run)(const Arguments&)) {
     if (!arguments.has("--each")) {
         arguments.forbid({"--shard"}, "--each");
         for (const std::string& flag : outputs)
@@ -102,8 +134,11 @@ void run_each(const Arguments& arguments, const std::vector<std::string>& output
     for (const std::string& flag : outputs)
         if (arguments.has(flag))
             check_output(arguments.file(flag), folder);
-    std::vector<Clip> clips = named_clips(folder);
+    std::ranges::for_each(check(arguments), check_alike_for_all);
+    std::vector<fs::path> passed_over;
+    std::vector<Clip> clips = named_clips(folder, passed_over);
     keep_shard(clips, arguments);
+    note_passed_over(passed_over);
 
     const SharedEngine engine(chosen_device(arguments));
     const auto start = std::chrono::steady_clock::now();
@@ -121,7 +156,7 @@ void run_each(const Arguments& arguments, const std::vector<std::string>& output
                 run(arguments_for(clip, arguments, outputs));
             } catch (const Error& error) {
                 clip.failure = error.what();
-                if (error.kind() == Error::Kind::context || !has_opened_a_clip())
+                if (error.kind() == Error::Kind::context)
                     thrown = std::current_exception();
             } catch (const std::exception& error) {
                 clip.failure = error.what();
@@ -134,7 +169,7 @@ void run_each(const Arguments& arguments, const std::vector<std::string>& output
         }
     };
     // A short clip takes longer to open than to compute.
-    std::vector<std::jthread> workers(std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U));
+    std::vector<std::jthread> workers(worker_count());
     std::ranges::generate(workers, [&] { return std::jthread(work); });
     workers.clear();
     progress.reset();

@@ -46,10 +46,17 @@ Figures evaluate(const Arguments& arguments, const File& result_file, const File
     if (mask_file)
         require_same_size(mask_file.path, mask.size(), truth_file.path, truth.size());
 
-    const Scores scores = score(result, truth, mask);
+    Scores scores = score(result, truth, mask);
     if (scores.pixels == 0)
         refuse(truth_file.path, ": no pixel has ground truth",
                mask_file ? " where " + mask_file.path + " is white" : "");
+    for (const File& file : {result_file, truth_file, mask_file})
+        warn_of_further_frames(file);
+    if (scores.density == 0) {
+        print_warning(result_file.path + " has no answer where there is ground truth, and so no mean error");
+        // That of 0 / 0 may be printed with a sign.
+        scores.mean_error = std::numeric_limits<double>::quiet_NaN();
+    }
     if (picture)
         io::write_picture(picture.path, error_picture(result, truth, mask));
     Figures figures = truth.channels() == 2 ? flow_figures(scores) : disparity_figures(scores);
@@ -58,21 +65,25 @@ Figures evaluate(const Arguments& arguments, const File& result_file, const File
     return figures;
 }
 
-/// Each file counts alike, however many pixels it has. Those are summed.
+/// Each file counts alike, however many pixels it has. Those are summed. A file without a figure is
+/// left out of its mean.
 Figures mean_of(const std::vector<Figures>& all) {
     Figures mean = all.front();
     for (std::size_t i = 0; i < mean.size(); ++i) {
         double sum = 0;
+        double files = 0;
         std::size_t pixels = 0;
         for (const Figures& figures : all)
-            if (const double* const value = std::get_if<double>(&figures[i].value))
-                sum += *value;
-            else
+            if (const double* const value = std::get_if<double>(&figures[i].value); !value) {
                 pixels += std::get<std::size_t>(figures[i].value);
+            } else if (!std::isnan(*value)) {
+                sum += *value;
+                ++files;
+            }
         if (pixels > 0)
             mean[i].value = pixels;
-        else
-            mean[i].value = sum / static_cast<double>(all.size());
+        else if (files > 0)
+            mean[i].value = sum / files;
     }
     return mean;
 }

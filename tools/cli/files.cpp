@@ -1,7 +1,6 @@
 #include "cli/files.hpp"
 
 #include "cli/report.hpp"
-#include "common/resize.hpp"
 #include "common/text.hpp"
 #include "os/program.hpp"
 
@@ -10,6 +9,7 @@
 #include <algorithm>
 #include <charconv>
 #include <future>
+#include <set>
 
 namespace parallax::tools {
 namespace {
@@ -48,7 +48,39 @@ std::vector<long double> numbers_in(const std::vector<fs::path>& files) {
     return numbers;
 }
 
+/// What is left of each name without the beginning and the end that they all share. No number is cut.
+std::vector<std::string> distinct_parts(const std::vector<fs::path>& files) {
+    std::vector<std::string> parts(files.size());
+    std::ranges::transform(files, parts.begin(), [](const fs::path& file) { return file.stem().string(); });
+    for (int end = 0; end < 2 && !parts.empty(); ++end) {
+        std::string shared = parts.front();
+        for (const std::string& part : parts)
+            shared.erase(std::ranges::mismatch(shared, part).in1, shared.end());
+        for (std::string& part : parts)
+            std::ranges::reverse(part.erase(0, shared.find_last_not_of("0123456789") + 1));
+    }
+    return parts;
+}
+
+constexpr std::size_t nowhere = SIZE_MAX;
+
+/// The first place at which two lists differ, if they have a name in common.
+std::size_t first_difference(const std::vector<std::string>& left, const std::vector<std::string>& right) {
+    const std::set<std::string> names(left.begin(), left.end());
+    const auto [one, other] = std::ranges::mismatch(left, right);
+    if (one == left.end() || other == right.end() ||
+        std::ranges::none_of(right, [&](const std::string& name) { return names.contains(name); }))
+        return nowhere;
+    return one - left.begin();
+}
+
 } // namespace
+
+void warn_of_further_frames(const File& file) {
+    if (io::has_further_frames(file.path))
+        print_warning(
+            join(file.path, " has several frames, of which only the first is taken as ", file.flag));
+}
 
 io::LoadedFrame loaded(Image image) {
     const auto held = std::make_shared<const Image>(std::move(image));
@@ -66,15 +98,14 @@ std::vector<Image> read_images(const std::vector<File>& files, bool with_alpha) 
         images[i] = decoding[i].get();
         require_same_size(files[0].path, images[0].size(), files[i].path, images[i].size());
     }
+    std::ranges::for_each(files, warn_of_further_frames);
     return images;
 }
 
-std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled,
-                                   bool with_alpha) {
+std::vector<Picture> read_pictures(const std::vector<File>& files, bool with_alpha) {
     std::vector<Picture> pictures;
     for (Image& image : read_images(files, with_alpha))
-        pictures.push_back({loaded(resampled ? resample(image, *resampled) : std::move(image)),
-                            files[pictures.size()].path});
+        pictures.push_back({loaded(std::move(image)), files[pictures.size()].path});
     return pictures;
 }
 
@@ -87,15 +118,36 @@ void require_partners(const std::vector<fs::path>& left, const std::vector<fs::p
     const std::vector<long double> lefts = numbers_in(left);
     const std::vector<long double> rights = numbers_in(right);
     // Numbers that do not overlap are of two clocks or counters, and say nothing.
-    if (lefts.empty() || rights.empty() || lefts.back() < rights.front() || rights.back() < lefts.front())
+    const bool are_numbered = !lefts.empty() && !rights.empty();
+    if (are_numbered && (lefts.back() < rights.front() || rights.back() < lefts.front()))
         return;
+    std::size_t doubtful =
+        are_numbered ? nowhere : first_difference(distinct_parts(left), distinct_parts(right));
     // Two cameras' timestamps differ a little, and one may count from 0 and the other from 1.
-    for (std::size_t i = 1; i < std::min(lefts.size(), rights.size()); ++i)
-        if (const auto [shorter, longer] = std::minmax({lefts[i] - lefts[i - 1], rights[i] - rights[i - 1]});
-            longer >= 1.5 * shorter && std::abs(lefts[i] - rights[i]) >= shorter / 2)
+    for (std::size_t i = 1; i < std::min(lefts.size(), rights.size()); ++i) {
+        const auto [shorter, longer] = std::minmax({lefts[i] - lefts[i - 1], rights[i] - rights[i - 1]});
+        if (longer >= 1.5 * shorter && std::abs(lefts[i] - rights[i]) >= shorter / 2)
             refuse(
                 left[i].string(), " and ", right[i].string(),
                 " would be a pair, but their numbers fall out of step here, so a frame seems to be missing");
+        if (std::abs(lefts[i - 1] - rights[i - 1]) >= shorter / 2)
+            doubtful = std::min(doubtful, i - 1);
+    }
+    if (doubtful != nowhere)
+        print_warning(join(left[doubtful].string(), " and ", right[doubtful].string(),
+                           " are paired by their places in the order, though their numbers differ"));
+}
+
+void warn_of_gap(const std::vector<fs::path>& files) {
+    const std::vector<long double> numbers = numbers_in(files);
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+        if (numbers[i] != std::min(numbers[0], 1.0L) + i)
+            return print_warning(join(files[i].string(), " goes with frame ", i,
+                                      " by its place in the order, though its number differs"));
+}
+
+bool Output::is_in_colours() const {
+    return *this && written_as(*this) == Content::picture;
 }
 
 Results::Results(const FlowResult& result)
@@ -171,8 +223,7 @@ Encoding::Encoding(const Arguments& arguments, const std::vector<Output>& output
     : scale(chosen_scale(arguments)),
       full_motion(arguments.value<float>("--colour-motion", Domain::reals(0.001, io::max_side))),
       colours(arguments.value<ColourMap>("--colours", colour_maps())) {
-    if (std::ranges::none_of(outputs,
-                             [](const Output& one) { return one && written_as(one) == Content::picture; }))
+    if (std::ranges::none_of(outputs, &Output::is_in_colours))
         arguments.forbid({"--colour-motion", "--colours", "--colour-range"},
                          "a picture: --picture FILE, or a .ppm output");
     if (const auto ends = arguments.pair("--colour-range", ':', "LOW:HIGH", Domain::reals(-65536, 65536))) {
@@ -220,7 +271,7 @@ void save(const Output& output, Image values, const Encoding& encoding) {
 void save(const Output& output, const Results& results, const Encoding& encoding) {
     if (output && output.content == Content::cloud)
         io::write_cloud(output.path, results.cloud());
-    else if (output.is_piped_array() || output.has_extension(".npy"))
+    else if (output.is_array())
         io::write_array(output.path, results.*output.array);
     else if (output && results.main_is_picture)
         io::write_picture_with_alpha(output.path, results.main.image());

@@ -15,16 +15,22 @@ struct Picture : io::LoadedFrame {
 
 io::LoadedFrame loaded(Image image);
 
-/// Both decode the files at once, and refuse a difference in size.
+/// For a file that is read as one picture.
+void warn_of_further_frames(const File& file);
+
+/// Decodes the files at once, and refuses a difference in size.
 std::vector<Image> read_images(const std::vector<File>& files, bool with_alpha = false);
-std::vector<Picture> read_pictures(const std::vector<File>& files, std::optional<Size> resampled = {},
-                                   bool with_alpha = false);
+std::vector<Picture> read_pictures(const std::vector<File>& files, bool with_alpha = false);
 void require_same_size(const std::string& name, Size size, const std::string& other_name, Size other_size);
 
 /// Refuses the first place at which the numbers in two lists of names, as long as each other or not, fall out
-/// of step.
+/// of step. Warns of the first pair whose numbers differ where they seem meant to agree.
 void require_partners(const std::vector<std::filesystem::path>& left,
                       const std::vector<std::filesystem::path>& right);
+
+/// Warns unless the names of files that go with a clip's frames count from 0 or 1 without a gap, if they
+/// count.
+void warn_of_gap(const std::vector<std::filesystem::path>& files);
 
 /// Any result of the engine, as the outputs take it.
 struct Results : Report {
@@ -32,6 +38,7 @@ struct Results : Report {
     Results(const StereoResult& result);
     Results(const InterpolationResult& result);
     Results(const WarpResult& result);
+    explicit Results(const Report& report) : Report(report) {}
 
     /// The flow, the disparity or the picture.
     ResultArray main;
@@ -50,6 +57,9 @@ struct Output : File {
 
     /// Whether it is .npy on standard output.
     bool is_piped_array() const { return path == "-" && content != io::Content::picture && array; }
+    /// Whether the result goes there in its own samples, without becoming an Image.
+    bool is_array() const { return is_piped_array() || is_discarded() || has_extension(".npy"); }
+    bool is_in_colours() const;
     bool is_compressed_video() const {
         return io::is_video_name(path) && path != "-" && !has_extension(".y4m");
     }

@@ -1,7 +1,7 @@
 #include "cli/clip_run.hpp"
 #include "cli/each.hpp"
+#include "cli/mask_file.hpp"
 #include "cli/tuning.hpp"
-#include "common/resize.hpp"
 #include "common/text.hpp"
 
 #include <parallax/stream.hpp>
@@ -29,9 +29,13 @@ struct FlowJob : Job {
         require_any_of({"--output", "--picture"});
         size = chosen_size(arguments);
         half = arguments.has("--half");
-        for (const Output& output : outputs)
-            if (!output.is_piped_array() && !output.has_extension(".npy"))
+        for (const Output& output : outputs) {
+            if (!output.is_array())
                 arguments.forbid({"--half"}, "a job whose outputs are all .npy");
+            if (output.content == io::Content::flow && !output.component &&
+                (output.has_extension(".jpg") || output.has_extension(".jpeg")))
+                refuse(output.path, ": flow goes to .flo, .png, .npy or .exr; a JPEG needs --bound N");
+        }
         other_inputs.insert(other_inputs.end(), {initial, mask_file});
         if (mask_file)
             arguments.forbid({"--alpha"}, "a job without --mask");
@@ -56,6 +60,7 @@ struct FlowJob : Job {
             arguments.value<std::size_t>("--step", Domain::integers(1, FlowPairing::max_step)).value_or(1);
         plan.reference =
             arguments.value<std::size_t>("--reference", Domain::integers(0, ClipPlan::no_end - 1));
+        plan.provenance.set("--step", plan.gap > 1 ? join(plan.gap) : "");
         if (plan.gap > 1)
             arguments.forbid({"--warm-start"}, "flow from each frame to the next");
         if (plan.reference) {
@@ -64,25 +69,27 @@ struct FlowJob : Job {
         }
     }
 
-    /// For frames like this one. It is empty unless there is --mask.
-    Image read_mask(const Picture& frame) const {
-        require_alpha(frame);
+    /// For frames of this size before any --resize. It is empty unless there is --mask.
+    Image mask_for(const std::string& frame, Size stored) const {
         if (!mask_file)
             return {};
-        Image mask = io::read_picture(mask_file.path);
-        if (size)
-            return resample(mask, *size);
-        require_same_size(mask_file.path, mask.size(), frame.name, frame.view.size);
-        return mask;
+        const Image mask = read_mask(mask_file);
+        if (mask.size() != size)
+            require_same_size(mask_file.path, mask.size(), frame, stored);
+        // One of many clips leaves that to `check_flow`.
+        if (label.empty())
+            warn_of_mask(mask_file, mask);
+        return size ? resample_mask(mask, *size) : mask;
     }
 
     FlowMask mask_of(const Image& mask) const {
         return {mask_file ? std::optional(view_of(mask)) : std::nullopt, alpha};
     }
 
-    void require_alpha(const Picture& frame) const {
+    void require_alpha(const Picture& frame, bool is_of_video = false) const {
         if (alpha && frame.view.layout != PixelLayout::rgba)
-            refuse(frame.name, " has no alpha for --alpha to use");
+            refuse(frame.name, " has no alpha for --alpha to use",
+                   is_of_video ? "; that of a video is not read, so save its frames as pictures" : "");
     }
 
     /// Refuses a clip of so many frames if --step or --reference reaches beyond it.
@@ -113,9 +120,13 @@ void flow_of_pair(const FlowJob& job) {
     Image initial;
     Image mask;
     const Engine engine = job.start([&] {
-        frames = read_pictures(job.sources, job.size, job.alpha);
-        mask = job.read_mask(frames[0]);
-        job.require_alpha(frames[1]);
+        std::vector<Image> images = read_images(job.sources, job.alpha);
+        mask = job.mask_for(job.sources[0].path, images[0].size());
+        for (Image& image : images) {
+            frames.push_back({loaded(job.size ? resample_frame(image, *job.size) : std::move(image)),
+                              job.sources[frames.size()].path});
+            job.require_alpha(frames.back());
+        }
         if (job.initial) {
             initial = io::read_flow(job.initial.path);
             require_same_size(job.initial.path, initial.size(), frames[0].name, frames[0].view.size);
@@ -171,7 +182,9 @@ void flow_of_clip(const FlowJob& job, const ClipPlan& plan) {
     ClipInput input = plan.open(job);
     if (input.first_clip().frame_count_is_exact())
         job.require_length(input.first_clip().frame_count().value());
-    const Image mask = job.mask_file || job.alpha ? job.read_mask(load(input.opening(0))[0]) : Image();
+    if (job.alpha)
+        job.require_alpha(load(input.opening(0))[0], !input.reads_pictures());
+    const Image mask = job.mask_file ? job.mask_for(input.opening(0)[0].name, input.stored_size()) : Image();
     ClipRun clip(job, plan, std::move(input));
     const Engine engine = open_engine(job.device);
     FlowStream stream(
@@ -195,6 +208,13 @@ void flow_of_clip(const FlowJob& job, const ClipPlan& plan) {
             clip.expect(frame.number - plan.gap, frame.number - plan.gap);
     };
     clip.run(engine, submit, [&] { return stream.collect().value(); });
+}
+
+std::vector<Output> check_flow(const Arguments& arguments) {
+    const FlowJob job(arguments);
+    if (job.mask_file)
+        warn_of_mask(job.mask_file, read_mask(job.mask_file));
+    return job.outputs;
 }
 
 void run_flow(const Arguments& arguments) {
@@ -244,7 +264,8 @@ Command flow_command() {
              "parallax flow a.png b.png -o flow.npy --preset fast --timing",
              "parallax flow a.png b.png -o flow.flo --backward back.flo --confidence trust.png"},
             [](const Arguments& arguments) {
-                run_each(arguments, {"--output", "--picture", "--confidence", "--backward"}, run_flow);
+                run_each(arguments, {"--output", "--picture", "--confidence", "--backward"}, check_flow,
+                         run_flow);
             }};
 }
 

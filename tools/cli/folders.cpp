@@ -10,14 +10,29 @@ namespace parallax::tools {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Whether a link leads to one of the `depth` folders that it lies in, and so round in circles.
+bool leads_up(const fs::path& link, int depth) {
+    std::error_code error;
+    for (fs::path above = link.parent_path(); depth-- > 0; above = above.parent_path())
+        if (fs::equivalent(link, above, error))
+            return true;
+    return false;
+}
+
+} // namespace
+
 std::map<std::string, std::string> data_files_below(const File& folder) {
     constexpr std::array extensions{".flo", ".npy", ".pfm", ".png", ".pgm", ".exr", ".tif", ".tiff"};
     std::map<std::string, std::string> files;
     std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder.path, error); !error && entry != fs::end(entry);
-         entry.increment(error)) {
+    for (fs::recursive_directory_iterator entry(folder.path, fs::directory_options::follow_directory_symlink,
+                                                error);
+         !error && entry != fs::end(entry); entry.increment(error)) {
         const File file{folder.flag, entry->path().string()};
-        if (entry->path().filename().string().starts_with('.'))
+        if (entry->path().filename().string().starts_with('.') ||
+            (entry->is_symlink() && leads_up(entry->path(), entry.depth() + 1)))
             entry.disable_recursion_pending();
         else if (std::ranges::any_of(extensions,
                                      [&](const char* extension) { return file.has_extension(extension); }))

@@ -99,10 +99,7 @@ struct InterpolationJob : Job {
             retiming.rate = value_of(format.frame_rate) / *speed;
         plan.slowdown =
             speed ? 1 / *speed : retiming.factor * value_of(clip_rate) / value_of(format.frame_rate);
-        // Deep pictures make a video that any player takes, unless a codec is named.
-        if (first.format != SampleFormat::u8 && format.bits == 8 && !compression.codec.empty())
-            format.bits = 16;
-        plan.video_format = format;
+        plan.video_format = format_for_depth(format, first, compression);
         return plan;
     }
 
@@ -128,7 +125,7 @@ struct InterpolationJob : Job {
 
 void interpolate_pair(const InterpolationJob& job) {
     std::vector<Picture> frames;
-    const Engine engine = job.start([&] { frames = read_pictures(job.sources, {}, job.holds.alpha); });
+    const Engine engine = job.start([&] { frames = read_pictures(job.sources, job.holds.alpha); });
     InterpolationOutputs wanted = job.wanted(frames[0].view, frames[1].view);
     job.run([&](TimingDetail timing) {
         wanted.timing = timing;
@@ -152,15 +149,9 @@ void interpolate_clip(const InterpolationJob& job) {
     const ClipPlan plan = job.plan_for(input.first_clip().format(), opening.first);
     ClipRun clip(job, plan, std::move(input));
     InterpolationOutputs wanted = job.wanted(opening.first, opening.second);
-    if (const std::optional<YuvFormat> planes = clip.start_video(opening.first.size, sound_for(plan))) {
+    if (const std::optional<YuvFormat> planes = clip.start_video(opening.first.size, sound_for(plan)))
         wanted = {.full_range = true, .yuv = planes};
-        if (opening.first.format != SampleFormat::u8 && plan.video_format.value().bits == 8)
-            print_warning("the video gets 8 bits of these deeper pictures; with --codec it gets as many as "
-                          "that codec has");
-    }
-    if (!job.writes_video)
-        for (const std::string& loss : clip.input().first_clip().losses_in_pictures())
-            print_warning(job.outputs[0].path + ": " + loss);
+    clip.warn_of_losses(opening.first);
     const Engine engine = open_engine(job.device);
     // A white for each pair would make pictures at full range flicker.
     const SampleFormat format = opening.first.format;

@@ -88,6 +88,12 @@ Job::Job(const Arguments& arguments, std::vector<File> pictures_or_clips, std::v
         for (Output& output : outputs)
             output.path = replaced(output.path, stem_placeholder,
                                    std::filesystem::path(sources[0].path).stem().string());
+    // With a label, it may be a part of the clip's own name.
+    for (const Output& output : outputs)
+        if (label.empty() &&
+            std::filesystem::path(output.path).parent_path().string().find(stem_placeholder) !=
+                std::string::npos)
+            refuse(output.flag, ": ", stem_placeholder, " must be in the file's name, not in a folder's");
     if (const auto bound = arguments.value<float>("--bound", Domain::reals(0.001, io::max_side))) {
         encoding.bound = *bound;
         outputs = in_components(outputs);
@@ -125,6 +131,9 @@ void Job::check(std::vector<Output> files) const {
 
 Engine Job::start(const std::function<void()>& load) const {
     check(outputs);
+    for (const Output& output : outputs)
+        if (const std::string hint = io::pattern_hint(output.path); !hint.empty())
+            print_warning(join(output.path, " is no pattern, and is the file's own name", hint));
     std::future<Engine> opening = std::async(std::launch::async, open_device, device);
     load(); // A bad input is reported in preference to anything about the device.
     return with_warning_of_software(opening.get(), device);

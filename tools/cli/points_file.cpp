@@ -1,5 +1,6 @@
 #include "cli/points_file.hpp"
 
+#include "cli/report.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -178,8 +179,14 @@ std::vector<Point> read_points(const std::filesystem::path& path, Size frame) {
         const std::vector<std::string> names = rows.next();
         const std::optional<std::size_t> x = find_column(rows, names, 'x');
         const std::optional<std::size_t> y = find_column(rows, names, 'y');
-        if (x && y)
-            return parse_points(rows, names.size(), *x, *y, frame);
+        if (!x || !y)
+            continue;
+        std::vector<Point> points = parse_points(rows, names.size(), *x, *y, frame);
+        if (std::ranges::any_of(
+                names, [](const std::string& name) { return name == "id" || name == "ID" || name == "Id"; }))
+            print_warning(path.string() +
+                          ": its ids are not read; those of the tracks count its points from 0");
+        return points;
     }
     Rows rows(path.string(), text, ',');
     rows.next();

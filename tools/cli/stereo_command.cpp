@@ -1,5 +1,6 @@
 #include "cli/cameras.hpp"
 #include "cli/clip_run.hpp"
+#include "cli/mask_file.hpp"
 #include "cli/report.hpp"
 #include "cli/tuning.hpp"
 #include "common/text.hpp"
@@ -64,8 +65,9 @@ struct StereoJob : Job {
     void calibrate(const std::vector<Picture>& pictures) {
         const StereoPair pair = rig.pair_of(pictures);
         if (mask_file) {
-            mask = io::read_picture(mask_file.path);
+            mask = read_mask(mask_file);
             require_same_size(mask_file.path, mask.size(), "the left view", pair.left.size);
+            warn_of_mask(mask_file, mask);
         }
         if (!rig.is_calibrated())
             return;

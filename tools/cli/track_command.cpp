@@ -1,21 +1,14 @@
-#include "cli/clip_input.hpp"
-#include "cli/job.hpp"
+#include "cli/clip_run.hpp"
 #include "cli/points_file.hpp"
-#include "cli/progress.hpp"
-#include "cli/report.hpp"
 #include "cli/tuning.hpp"
 #include "common/text.hpp"
 
 #include <array>
 #include <charconv>
-#include <future>
 #include <iostream>
 
 namespace parallax::tools {
 namespace {
-
-/// How many frames are being decoded while one is tracked.
-constexpr std::size_t frames_ahead = 4;
 
 std::string to_thousandths(float value) {
     std::array<char, 64> digits{};
@@ -30,35 +23,23 @@ void append_rows(std::string& table, std::size_t frame, const std::vector<Tracke
                  to_thousandths(point.y) + (point.visible ? ",1\n" : ",0\n");
 }
 
-std::string track_clip(ClipInput& input, TrackStream& stream, const Picture& first) {
+std::string track_clip(ClipRun& clip, const Engine& engine, TrackStream& stream, const Picture& first,
+                       std::size_t first_number) {
     std::string table = "frame,id,x,y,visible\n";
-    Progress progress(input.first_clip().frame_count());
-    const auto collect = [&] {
-        const TrackResult result = stream.collect().value();
-        if (progress.made() == 0)
-            print_findings(result.findings);
-        append_rows(table, progress.made(), result.points);
-        progress.advance(progress.made() + 1);
-    };
-    std::deque<std::future<std::vector<Picture>>> decoding;
-    const auto submit = [&] {
-        const Picture picture = decoding.front().get().front();
-        decoding.pop_front();
+    const auto submit = [&](const ClipFrame& frame) {
+        if (frame.pictures.empty() || !clip.wants(frame.number))
+            return;
+        const Picture& picture = frame.pictures[0];
         require_same_size(first.name, first.view.size, picture.name, picture.view.size);
         stream.submit(picture.view);
-        if (stream.pending() > 2)
-            collect();
+        clip.expect(frame.number, frame.number);
     };
-    const std::launch policy = input.reads_pictures() ? std::launch::async : std::launch::deferred;
-    for (FoundFrames found; !(found = input.next({})).empty();) {
-        decoding.push_back(std::async(policy, load, found));
-        if (decoding.size() > frames_ahead)
-            submit();
-    }
-    while (!decoding.empty())
-        submit();
-    while (stream.pending() > 0)
-        collect();
+    std::size_t number = first_number;
+    clip.run(engine, submit, [&] {
+        const TrackResult result = stream.collect().value();
+        append_rows(table, number, result.points);
+        return Results(number++ == first_number ? Report(result) : Report());
+    });
     return table;
 }
 
@@ -71,7 +52,11 @@ void run_track(const Arguments& arguments) {
     if (static_cast<bool>(points_file) == spacing.has_value())
         refuse("give either --points or --grid");
 
-    ClipInput input(job.sources, io::ClipReader::Colour::not_needed, 1);
+    ClipPlan plan(arguments, job);
+    plan.needs = ClipPlan::Needs::one_frame;
+    plan.colour = io::ClipReader::Colour::not_needed;
+    plan.chained = true;
+    ClipInput input = plan.open(job);
     job.other_inputs.push_back(points_file);
     for (const std::filesystem::path& frame : input.files())
         job.other_inputs.push_back({"CLIP", frame});
@@ -81,11 +66,10 @@ void run_track(const Arguments& arguments) {
     std::vector<Point> points =
         spacing ? grid_points(first.view.size, *spacing) : read_points(points_file.path, first.view.size);
 
+    ClipRun clip(job, plan, std::move(input));
     const Engine engine = open_engine(job.device);
-    input.read_into(engine);
     TrackStream stream(engine, std::move(points), options);
-    const std::string table = track_clip(input, stream, first);
-    input.warn_of_damage();
+    const std::string table = track_clip(clip, engine, stream, first, plan.first_step);
     if (is_piped)
         std::cout << table;
     else
@@ -101,7 +85,8 @@ Command track_command() {
         {{"CLIP", "", "A video, a folder, a pattern such as %04d.png, or - for standard input", true},
          {"--output", "FILE", "CSV with the columns frame,id,x,y,visible; - for standard output", true, "-o"},
          {"--points", "FILE", "CSV with the columns x and y, in pixels of the first frame"},
-         {"--grid", "N", "In place of --points: one every N pixels"}}};
+         {"--grid", "N", "In place of --points: one every N pixels"},
+         frames_flag()}};
     return {"track",
             "Follow points through a clip",
             FlagGroups{files} + option_flags<FlowOptions>() + device_flags(),

@@ -1,24 +1,20 @@
 #include "cli/clip_run.hpp"
+#include "cli/report.hpp"
 #include "common/text.hpp"
+
+#include <algorithm>
 
 namespace parallax::tools {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The flow for each frame: the files of a folder in order, those of a pattern by number, or one for all.
+/// The flow for each frame: the files of a folder or a pattern in order, or one for all.
 class FlowFiles {
 public:
-    explicit FlowFiles(fs::path source) : source_(std::move(source)) {
-        std::error_code error;
-        if (fs::is_directory(source_, error))
-            files_ = io::files_in(source_, io::Content::flow);
-        else if (fs::exists(source_, error) || !io::numbered(source_, 0))
-            files_ = {source_};
-        else
-            while (fs::exists(io::numbered(source_, files_.size()).value(), error))
-                files_.push_back(io::numbered(source_, files_.size()).value());
-    }
+    explicit FlowFiles(const fs::path& source)
+        : source_(source),
+          files_(io::is_clip(source) ? io::files_in(source, io::Content::flow) : std::vector{source}) {}
 
     bool is_one() const { return files_ == std::vector{source_}; }
     const std::vector<fs::path>& files() const { return files_; }
@@ -32,7 +28,7 @@ public:
     void require_count(std::size_t frames, const char* bound = "") const {
         if (!is_one() && frames != files_.size())
             refuse("the clip has ", bound, frames, " frames, but ", source_.string(), " has ", files_.size(),
-                   " flows; 'parallax flow --reference N' makes one for each frame, numbered from 0");
+                   " flows; 'parallax flow --reference N' makes one for each frame");
     }
 
 private:
@@ -46,24 +42,40 @@ Image read_flow_for(const Picture& picture, const fs::path& path) {
     return flow;
 }
 
-/// Refuses an output that cannot keep the picture's type and alpha.
+io::PictureFormat format_of(const Output& output) {
+    return io::is_video_name(output.path) ? io::PictureFormat{.integers = true}
+                                          : io::picture_format(output.path);
+}
+
+/// Refuses an output that cannot keep the picture's floats or its alpha.
 void require_room(const Output& output, const Picture& picture) {
-    const io::PictureFormat holds = io::is_video_name(output.path) ? io::PictureFormat{.integers = true}
-                                                                   : io::picture_format(output.path);
+    const io::PictureFormat holds = format_of(output);
     if (picture.view.format > SampleFormat::u16 && !holds.floats)
         refuse(output.path, ": cannot hold the floats of ", picture.name, "; .tif or .exr can");
     if (picture.view.layout == PixelLayout::rgba && !holds.alpha)
         refuse(output.path, ": cannot hold the alpha of ", picture.name, "; .png, .tif or .exr can");
 }
 
+void warn_of_floats(const Output& output, const Picture& picture) {
+    if (picture.view.format <= SampleFormat::u16 && !format_of(output).integers)
+        print_warning(join(output.path, ": holds only floats, so the samples are divided by ",
+                           picture.view.format == SampleFormat::u8 ? 255 : 65535,
+                           "; .tif or .png keeps them"));
+}
+
 void warp_picture(const Job& job, const fs::path& flow_file) {
     Picture picture;
     Image flow;
     const Engine engine = job.start([&] {
-        picture = read_pictures(job.sources, {}, true).front();
+        picture = read_pictures(job.sources, true).front();
         require_room(job.outputs[0], picture);
         flow = read_flow_for(picture, flow_file);
     });
+    warn_of_floats(job.outputs[0], picture);
+    // A pipe cannot be read again.
+    if (fs::is_regular_file(picture.name))
+        for (const std::string& loss : io::ClipReader(picture.name).losses_in_pictures())
+            print_warning(join(job.outputs[0].path, ": ", loss));
     job.run([&](TimingDetail) { return engine.warp({picture.view, view_of(flow)}); });
 }
 
@@ -74,8 +86,15 @@ void warp_clip(const Arguments& arguments, const Job& job, const FlowFiles& flow
     ClipInput input = plan.open(job);
     if (input.first_clip().frame_count_is_exact())
         flows.require_count(input.first_clip().frame_count().value());
+    const Picture first = load(input.opening(0))[0];
+    require_room(job.outputs[0], first);
+    plan.video_format = format_for_depth(input.first_clip().format(), first.view, job.compression);
     ClipRun clip(job, plan, std::move(input));
     clip.keep_sound();
+    clip.warn_of_losses(first.view);
+    warn_of_floats(job.outputs[0], first);
+    if (!std::ranges::equal(flows.files(), clip.input().files(), {}, &fs::path::stem, &fs::path::stem))
+        warn_of_gap(flows.files());
     const Engine engine = open_engine(job.device);
 
     Channel<WarpResult> warped(job.device.frames_in_flight + 2);
@@ -100,7 +119,7 @@ void run_warp(const Arguments& arguments) {
     const FlowFiles flows(arguments.text("FLOW"));
     for (const fs::path& file : flows.files())
         job.other_inputs.push_back({"FLOW", file});
-    if (names_a_clip(job))
+    if (names_a_clip(job) || io::has_further_frames(job.sources[0].path))
         return warp_clip(arguments, job, flows);
     arguments.forbid({"--frames", "--skip-existing"}, "a clip");
     if (!flows.is_one())

@@ -27,4 +27,5 @@ for path, result in zip(paths, results):
         weights = trust / (1 + np.abs(known @ motion - moved) ** 2)
     shake = terms @ motion
     steady = parallax.warp(parallax.read_picture(path), np.stack([shake.real, shake.imag], axis=-1))
-    parallax.write_picture(folder / f"{path.stem}.png", steady)
+    extension = "tif" if steady.dtype == np.float32 else "png"
+    parallax.write_picture(folder / f"{path.stem}.{extension}", steady)

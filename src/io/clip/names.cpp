@@ -1,14 +1,13 @@
 #include "io/clip/names.hpp"
 
+#include "io/clip/kind.hpp"
 #include "io/clip/order.hpp"
-#include "io/clip/y4m.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <fstream>
 #include <set>
 
 namespace parallax::io {
@@ -48,26 +47,24 @@ std::optional<Pattern> parse_pattern(std::string_view name) {
     return numbers == 1 ? std::optional(pattern) : std::nullopt;
 }
 
-constexpr std::array<std::string_view, 14> picture_extensions{".png", ".jpg",  ".jpeg", ".tif", ".tiff",
-                                                              ".exr", ".webp", ".gif",  ".tga", ".bmp",
-                                                              ".pgm", ".ppm",  ".pnm",  ".pfm"};
-
 /// Such as 1.png.bak, 2.png~ and 3.png_original. The name does not end in a picture's extension.
 bool is_backup(const fs::path& path) {
     constexpr std::array<std::string_view, 5> extensions{".bak", ".old", ".orig", ".part", ".tmp"};
-    const auto begins_an_extension = [&](std::string_view picture) {
-        return extension_of(path).starts_with(picture) || extension_of(path.stem()).starts_with(picture);
+    const auto begins_as_a_pictures = [](std::string extension) {
+        while (!extension.empty() && !has_picture_extension("a" + extension))
+            extension.pop_back();
+        return !extension.empty();
     };
     return path.string().ends_with('~') || std::ranges::count(extensions, extension_of(path)) > 0 ||
-           std::ranges::any_of(picture_extensions, begins_an_extension);
+           begins_as_a_pictures(extension_of(path)) || begins_as_a_pictures(extension_of(path.stem()));
 }
 
 /// A damaged frame must be reported and not skipped, so its extension is enough. The signatures of two
 /// letters are not, since a text can begin with them.
 bool is_frame_file(const fs::path& path) {
-    if (std::ranges::count(picture_extensions, extension_of(path)) > 0)
-        return true;
-    if (is_motion_jpeg(path) || is_backup(path))
+    if (has_picture_extension(path))
+        return extension_of(path) != ".gif" || kind_of(path) != Kind::animation;
+    if (is_backup(path) || (has_video_extension(path) && kind_of(path) != Kind::picture))
         return false;
     const std::string_view format = format_name(head_of(path));
     return format == "PNG" || format == "JPEG" || format == "TIFF" ||
@@ -90,85 +87,82 @@ std::vector<std::string> names_in(const fs::path& folder) {
     return names;
 }
 
-bool has_video_extension(const fs::path& path) {
-    constexpr std::array<std::string_view, 15> further{".m4v",  ".mpg", ".mpeg", ".ts",   ".mts",
-                                                       ".m2ts", ".mxf", ".flv",  ".wmv",  ".ogv",
-                                                       ".3gp",  ".nut", ".h264", ".hevc", ".vob"};
-    return is_video_name(path) || is_motion_jpeg(path) || std::ranges::count(further, extension_of(path)) > 0;
+/// Empty unless a file has frames that the sequence leaves out.
+std::string doubt_of_frames(const std::vector<fs::path>& files) {
+    for (const fs::path& file : files)
+        if (const Kind kind = kind_of_frame(file, &file == files.data());
+            kind == Kind::stack || kind == Kind::animation)
+            return concat(
+                file.filename().string(),
+                " has several frames, of which only the first is taken; give it alone for them all");
+    return {};
 }
 
-bool has_pages(const fs::path& file) try {
-    return format_name(head_of(file)) == "TIFF" && tiff_pages(file, 2).size() > 1;
-} catch (const Error&) {
-    // Reading it will say what is wrong.
-    return false;
-}
+struct Search {
+    std::vector<fs::path> clips;
+    std::vector<fs::path>& passed_over;
+};
 
 /// `above` keeps a link to a folder further up from leading round in circles.
-void add_clips(const fs::path& folder, std::set<fs::path> above, std::vector<fs::path>& clips) {
+void add_clips(const fs::path& folder, std::set<fs::path> above, Search& search) {
     std::error_code error;
     if (!above.insert(fs::canonical(folder, error)).second)
         return;
     // Reading it as a clip will say what is wrong with it.
     if (fs::directory_iterator(folder, error); error)
-        return clips.push_back(folder);
+        return search.clips.push_back(folder);
     std::vector<std::string> names = names_in(folder);
     std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
-    const auto is_picture = [](const std::string& name) {
-        return std::ranges::count(picture_extensions, extension_of(name)) > 0 || names_unread_format(name);
-    };
-    const auto pictures = std::ranges::count_if(names, is_picture);
-    const auto first_picture = std::ranges::min_element(
-        names, {}, [&](const std::string& name) { return std::pair(!is_picture(name), name); });
-    const bool has_stacks = pictures > 0 && has_pages(folder / *first_picture);
-    const std::size_t place = clips.size();
-    std::erase_if(names, [&](const std::string& name) { return !has_stacks && is_picture(name); });
     sort_names(names);
-    std::ptrdiff_t others = 0;
+    const std::ptrdiff_t place = std::ssize(search.clips);
+    std::vector<fs::path> pictures;
+    std::size_t others = 0;
+    bool has_stacks = false;
     for (const std::string& name : names) {
-        const bool is_folder = fs::is_directory(folder / name, error);
-        if (is_folder)
-            add_clips(folder / name, above, clips);
-        else if (has_video_extension(name) || is_picture(name))
-            clips.push_back(folder / name);
-        others += is_folder || has_video_extension(name) ? 1 : 0;
+        const fs::path path = folder / name;
+        const std::size_t before = search.clips.size();
+        if (fs::is_directory(path, error)) {
+            add_clips(path, above, search);
+        } else if (is_frame_file(path) || names_unread_format(path)) {
+            const Kind kind = kind_of_frame(path, pictures.empty());
+            const bool is_stack = kind == Kind::stack || kind == Kind::animation;
+            has_stacks |= is_stack;
+            (is_stack ? search.clips : pictures).push_back(path);
+        } else {
+            // An animated GIF is no frame, and has a picture's extension.
+            (has_video_extension(path) || has_picture_extension(path) ? search.clips : search.passed_over)
+                .push_back(path);
+        }
+        others += search.clips.size() > before ? 1 : 0;
     }
-    // A picture for each video or folder is its thumbnail.
-    if (!has_stacks && pictures > others)
-        clips.insert(clips.begin() + static_cast<std::ptrdiff_t>(place), folder);
+    // A picture for each clip is its thumbnail, and one beside stacks their mask or the like.
+    if (!has_stacks && pictures.size() > others)
+        search.clips.insert(search.clips.begin() + place, folder);
+    else
+        search.passed_over.insert(search.passed_over.end(), pictures.begin(), pictures.end());
 }
 
 } // namespace
 
-std::string head_of(const fs::path& path) {
-    if (std::error_code error; !fs::is_regular_file(path, error))
-        return {};
-    std::string head(16, '\0');
-    head.resize(std::ifstream(path, std::ios::binary).read(head.data(), 16).gcount());
-    return head;
-}
-
-bool is_motion_jpeg(const fs::path& path) {
-    return extension_of(path) == ".mjpeg" || extension_of(path) == ".mjpg";
-}
-
-std::vector<fs::path> clips_below(const fs::path& folder) {
-    std::vector<fs::path> clips;
-    add_clips(folder, {}, clips);
-    if (clips.empty())
+std::vector<fs::path> clips_below(const fs::path& folder, std::vector<fs::path>& passed_over) {
+    Search search{{}, passed_over};
+    add_clips(folder, {}, search);
+    if (search.clips.empty())
         fail_file(folder, "there is no video, and no folder of frames, below this folder");
-    return clips;
+    return search.clips;
 }
 
 std::vector<fs::path> files_in(const fs::path& folder, Content content) {
-    return list_folder(folder, content).files;
+    return (kind_of(folder) == Kind::pattern ? list_pattern(folder) : list_folder(folder, content)).files;
 }
 
 Listing list_folder(const fs::path& folder, Content content) {
     std::vector<std::string> names;
+    bool has_arrays = false;
     for (const std::string& name : names_in(folder)) {
         if (std::error_code error; name.starts_with('.') || fs::is_directory(folder / name, error))
             continue;
+        has_arrays |= extension_of(name) == ".npy";
         const bool is_data = extension_of(name) == ".flo" || extension_of(name) == ".npy";
         if ((is_data && content != Content::picture) || is_frame_file(folder / name))
             names.push_back(name);
@@ -177,15 +171,18 @@ Listing list_folder(const fs::path& folder, Content content) {
                                      "frame, move it or name the frames by a pattern");
     }
     if (names.empty())
-        fail_file(folder, "this folder holds no ", content == Content::picture ? "pictures" : "data");
+        fail_file(folder, "this folder holds no ", content == Content::picture ? "pictures" : "data",
+                  has_arrays ? "; frames in .npy are named by a pattern, such as %d.npy" : "");
     Listing listing{.doubt = sort_names(names)};
     listing.files.reserve(names.size());
     for (const std::string& name : names)
         listing.files.push_back(folder / name);
+    if (listing.doubt.empty())
+        listing.doubt = doubt_of_frames(listing.files);
     return listing;
 }
 
-std::vector<fs::path> files_of_pattern(const fs::path& pattern) {
+Listing list_pattern(const fs::path& pattern) {
     const std::optional<Pattern> parts = parse_pattern(pattern.filename().string());
     if (!parts)
         fail_file(pattern, "the number must be in the file's name, not in a folder's");
@@ -206,14 +203,15 @@ std::vector<fs::path> files_of_pattern(const fs::path& pattern) {
         if (!numbers.contains(number))
             fail_file(files.back(), "this frame is missing; give the folder to go on without it");
     }
-    return files;
+    return {files, doubt_of_frames(files)};
 }
 
 std::string pattern_hint(const fs::path& name) {
     const std::string text = name.filename().string();
     for (std::size_t at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1))
         if (const std::size_t end = text.find_first_not_of(digits, at + 1);
-            end != std::string::npos && end > at + 1 && text[end] == 'd' && text[at + 1] != '0')
+            end != std::string::npos && end > at + 1 && text[end] == 'd' && text[at + 1] != '0' &&
+            (text[end + 1] < 'a' || text[end + 1] > 'z'))
             return concat("; for a padded number write %0", text.substr(at + 1, end - at), ", not ",
                           text.substr(at, end + 1 - at));
     return {};
@@ -235,15 +233,6 @@ std::string_view container_of(const fs::path& path) {
 
 bool is_video_name(const fs::path& path) {
     return path == "-" || extension_of(path) == ".y4m" || !container_of(path).empty();
-}
-
-bool is_clip(const fs::path& source) {
-    std::error_code error;
-    if (!fs::exists(source, error))
-        return is_video_name(source) || numbered(source, 0);
-    const std::string head = head_of(source);
-    return fs::is_directory(source, error) || head.starts_with(y4m_signature) || is_motion_jpeg(source) ||
-           (is_video_name(source) && format_name(head).empty());
 }
 
 } // namespace parallax::io

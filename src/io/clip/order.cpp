@@ -61,6 +61,33 @@ std::vector<std::string> sorted(const std::vector<std::string>& names, bool has_
     return result;
 }
 
+/// Empty unless two neighbours would change places if a hyphen were a minus, or a comma a decimal point.
+std::string doubt_of_punctuation(const std::vector<std::string>& names) {
+    const auto as_decimal = [](std::string name) {
+        std::ranges::replace(name, ',', '.');
+        Signs ignored;
+        return key_of(name, true, ignored);
+    };
+    const auto begins_number = [](std::string_view text) { return text.find_first_of(numerals) == 0; };
+    const auto is_negative = [&](std::string_view text) {
+        return text.starts_with('-') && begins_number(text.substr(1));
+    };
+    for (std::size_t i = 1; i < names.size(); ++i) {
+        const std::string_view earlier = names[i - 1];
+        const std::string_view later = names[i];
+        const std::size_t same = std::ranges::mismatch(earlier, later).in1 - earlier.begin();
+        const bool follows_digit = same > 0 && begins_number(earlier.substr(same - 1));
+        if (!follows_digit && ((is_negative(earlier.substr(same)) && begins_number(later.substr(same))) ||
+                               (earlier.substr(same).starts_with('+') && is_negative(later.substr(same)))))
+            return concat("the hyphen in ", earlier[same] == '-' ? earlier : later,
+                          " is not taken to be a minus; number the frames from 0 to leave no doubt");
+        if (earlier.find(',') != std::string_view::npos && as_decimal(names[i]) < as_decimal(names[i - 1]))
+            return concat("a comma is not taken to be a decimal point, so ", earlier, " comes before ",
+                          later);
+    }
+    return {};
+}
+
 } // namespace
 
 std::string sort_names(std::vector<std::string>& names) {
@@ -72,7 +99,7 @@ std::string sort_names(std::vector<std::string>& names) {
         names.swap(other);
     const auto [earlier, later] = std::ranges::mismatch(names, other);
     if (earlier == names.end() || (signs.of_fractions && !signs.of_counts))
-        return {};
+        return doubt_of_punctuation(names);
     return concat("the digits after a point are taken to be ", takes_counts ? "a count" : "a fraction",
                   ", so ", *earlier, " comes before ", *later,
                   "; give them all as many digits to leave no doubt");

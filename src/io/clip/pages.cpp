@@ -19,6 +19,8 @@ class Pages : public Source {
 public:
     Pages(const fs::path& path, Purpose purpose)
         : pages_(naming(path, "read this TIFF file", [&] { return tiff_pages(path); })), purpose_(purpose) {
+        if (const std::string obstacle = tiff_obstacle(path, pages_.size()); !obstacle.empty())
+            fail_file(path, obstacle);
         files = {path};
         frame_count = pages_.size();
         frame_count_is_exact = true;

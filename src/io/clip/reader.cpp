@@ -1,5 +1,7 @@
 #include <parallax/clip.hpp>
 
+#include "core/samples.hpp"
+#include "io/clip/kind.hpp"
 #include "io/clip/names.hpp"
 #include "io/clip/source.hpp"
 #include "io/clip/y4m.hpp"
@@ -53,22 +55,34 @@ std::unique_ptr<Source> open_video(const fs::path& path, ClipReader::Colour colo
 
 std::unique_ptr<Source> open_source(const fs::path& source, ClipReader::Colour colour,
                                     ClipReader::Rotation rotation) {
-    std::error_code error;
-    const fs::file_status status = fs::status(source, error);
-    if (source == "-" || fs::is_fifo(status))
-        return open_video(source, colour, rotation);
-    if (fs::is_directory(status))
+    const Kind kind = kind_of(source);
+    if (kind == Kind::folder)
         return std::make_unique<PictureFiles>(list_folder(source, Content::picture), colour);
-    if (!fs::exists(status) && numbered(source, 0))
-        return std::make_unique<PictureFiles>(Listing{files_of_pattern(source)}, colour);
-    if (error)
+    if (kind == Kind::pattern)
+        return std::make_unique<PictureFiles>(list_pattern(source), colour);
+    if (std::error_code error; kind == Kind::missing && !fs::exists(fs::status(source, error)))
         fail_file(source, "cannot read: ", reason_for(error), pattern_hint(source));
-    const std::string_view kind = format_name(head_of(source));
-    if (kind == "TIFF")
+    const std::string_view format = format_name(head_of(source));
+    if (format == "TIFF")
         return open_pages(source, colour);
-    if (!kind.empty() && kind != "GIF" && !is_motion_jpeg(source))
+    if (kind == Kind::picture)
         return std::make_unique<PictureFiles>(Listing{{source}}, colour);
+    if (kind == Kind::animation && format == "WebP")
+        fail_file(source,
+                  "only the first frame of an animated WebP can be read; save the frames as pictures");
     return open_video(source, colour, rotation);
+}
+
+/// A sentence if the file's white is not that of its sample type; else empty.
+std::string rescaling_of(const fs::path& file) {
+    if (const std::string_view format = format_name(head_of(file));
+        format != "TIFF" && format != "PGM" && format != "PPM")
+        return {};
+    const Decoded stored = decode_file(file, Purpose::picture, "an image");
+    const auto white = static_cast<int>(nominal_white(stored.image.type()));
+    if (stored.white == 0 || stored.white == white)
+        return {};
+    return concat("the samples, which count to ", stored.white, ", are scaled to count to ", white);
 }
 
 } // namespace
@@ -125,6 +139,8 @@ std::vector<std::string> ClipReader::losses_in_pictures() const {
     if (is_hdr(source.format))
         losses.emplace_back(
             "the pictures have the video's HDR code values, which are not linear, without its colour tags");
+    if (std::string rescaling = rescaling_of(source.files.front()); !rescaling.empty())
+        losses.push_back(std::move(rescaling));
     return losses;
 }
 
