@@ -2,6 +2,7 @@
 // variant: FROM_PICTURES=1 PLAIN=0 FIRST_STORED=0 LEVELS=7
 // variant: FROM_PICTURES=1 PLAIN=1 FIRST_STORED=1 LEVELS=5
 // variant: FROM_PICTURES=0 PLAIN=0 FIRST_STORED=1 LEVELS=3
+// variant: FROM_PICTURES=1 PLAIN=1 FIRST_STORED=0 LEVELS=5 FEW_REGISTERS=1
 #include "gpu/unroll.glsl"
 #include "imaging/input.glsl"
 
@@ -13,6 +14,12 @@ const vec4 binomial = vec4(1.0, 3.0, 3.0, 1.0) / 8.0;
 
 // An invocation starts from a piece of one column, which it halves in its registers.
 const int strips = 4, strip_rows = 20, taps = strip_rows + 2, lanes = strips * SIDE(0);
+// How many of its rows are read together.
+#ifdef FEW_REGISTERS
+const int batch = 2;
+#else
+const int batch = taps;
+#endif
 layout(local_size_x = SIDE(0), local_size_y = strips) in;
 
 #if FROM_PICTURES
@@ -42,12 +49,12 @@ ivec2 strip_cell(int row) {
 }
 
 #if FROM_PICTURES
-float[taps] read_picture(sampler2D picture, int encoding) {
-    vec3 texels[taps];
-    for (int i = 0; i < taps; ++i)
-        texels[i] = texelFetch(picture, position_of(0, strip_cell(i)), 0).rgb;
-    float strip[taps];
-    for (int i = 0; i < taps; ++i)
+float[batch] read_picture(sampler2D picture, int encoding, int first) {
+    vec3 texels[batch];
+    for (int i = 0; i < batch; ++i)
+        texels[i] = texelFetch(picture, position_of(0, strip_cell(first + i)), 0).rgb;
+    float strip[batch];
+    for (int i = 0; i < batch; ++i)
 #if PLAIN
         strip[i] = luma(255.0 * (encoding == encoding_grey ? texels[i].rrr : texels[i]));
 #else
@@ -56,16 +63,16 @@ float[taps] read_picture(sampler2D picture, int encoding) {
     return strip;
 }
 
-float[taps] read_base(int layer) {
+float[batch] read_base(int layer, int first) {
     if (layer == 0)
-        return read_picture(picture0, encoding0);
-    return read_picture(picture1, encoding1);
+        return read_picture(picture0, encoding0, first);
+    return read_picture(picture1, encoding1, first);
 }
 #else
-float[taps] read_base(int layer) {
-    float strip[taps];
-    for (int i = 0; i < taps; ++i)
-        strip[i] = texelFetch(base, ivec3(position_of(0, strip_cell(i)), layer), 0).r;
+float[batch] read_base(int layer, int first) {
+    float strip[batch];
+    for (int i = 0; i < batch; ++i)
+        strip[i] = texelFetch(base, ivec3(position_of(0, strip_cell(first + i)), layer), 0).r;
     return strip;
 }
 #endif
@@ -101,11 +108,24 @@ float halve(int level, ivec2 cell) {
 
 void main() {
     int layer = first_layer + int(gl_WorkGroupID.z);
-    float strip[taps] = read_base(layer);
+#ifdef FEW_REGISTERS
+    vec4 window = vec4(0.0);
+    for (int row = 0; row < taps; row += batch * rolled_step()) {
+        float pair[batch] = read_base(layer, row);
+        window = vec4(window.zw, pair[0], pair[1]);
+        if (row == 0)
+            continue;
+        store(0, strip_cell(row - 2), layer, window.x);
+        store(0, strip_cell(row - 1), layer, window.y);
+        columns[strip_cell(row - 2).y / 2][gl_LocalInvocationID.x] = dot(binomial, window);
+    }
+#else
+    float strip[taps] = read_base(layer, 0);
     for (int row = 0; row < strip_rows; ++row)
         store(0, strip_cell(row), layer, strip[row]);
     for (int row = 0; row < strip_rows; row += 2)
         columns[strip_cell(row).y / 2][gl_LocalInvocationID.x] = dot(binomial, FOUR(strip, row));
+#endif
 
     for (int level = 1; level < LEVELS; ++level) {
         barrier();

@@ -2,6 +2,7 @@
 // of points. Neighbouring invocations have neighbouring rows, which a texture keeps close together.
 // variant: CENSUS_X=9 CENSUS_Y=7 COLOUR=1 INTERVAL=0 STRIDE=1 DIAGONAL=0 CAPPED=1
 // variant: CENSUS_X=1 CENSUS_Y=1 COLOUR=0 INTERVAL=1 STRIDE=2 DIAGONAL=1 CAPPED=1
+// variant: CENSUS_X=7 CENSUS_Y=9 COLOUR=1 INTERVAL=0 STRIDE=2 DIAGONAL=0 CAPPED=1 FEW_REGISTERS=1
 #include "stereo/rows.glsl"
 
 #include "stereo/pooling.glsl"
@@ -11,6 +12,18 @@ layout(local_size_x = tile_points, local_size_y = listed_runs) in;
 
 // The odd length spreads the banks.
 shared uvec4 shared_lefts[tile_pixels][strip + 1];
+
+// The strips' row in the tile, and the first pixel of the right one.
+int tile_row;
+ivec2 first_right;
+
+Feature read_left(int i) {
+    return unpack_feature(shared_lefts[tile_row][i]);
+}
+
+Feature read_right(int i) {
+    return unpack_feature(fetch_feature(right_features, first_right.x + i, first_right.y));
+}
 
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * tile_points;
@@ -27,11 +40,12 @@ void main() {
     barrier();
 
     for (int row = 0; row < STRIDE; row += row_step()) {
-        int y = line * STRIDE + row;
+        tile_row = line * STRIDE + row;
+        first_right = ivec2(right_x, first_pixel.y + tile_row);
         for (int i = 0; i < right_strip; ++i)
-            rights[i] = unpack_feature(fetch_feature(right_features, right_x + i, first_pixel.y + y));
+            rights[i] = read_right(i);
         for (int i = 0; i < strip; ++i)
-            lefts[i] = unpack_feature(shared_lefts[y][i]);
+            lefts[i] = read_left(i);
         pool_row(first_pixel.x, row);
     }
     for (int i = 0; i < strip_points; ++i)

@@ -14,6 +14,9 @@ layout(std430) restrict writeonly buffer Costs { uint costs[]; };
 const int strip = 16;
 const int right_strip = strip + 3;
 
+// Each pass reads the strips in its own way. They are held in these arrays, unless registers are few.
+Feature read_left(int i);
+Feature read_right(int i);
 Feature lefts[strip], rights[right_strip];
 // 1 if the pixel in `rights` exists, else 0.
 float seen[right_strip];
@@ -39,7 +42,11 @@ void note_seen(int right_x) {
 vec4 excess_at(int x) {
     vec4 excess;
     for (int d = 0; d < 4; ++d)
+#ifdef FEW_REGISTERS
+        excess[d] = matching_cost(read_left(x), read_right(x + 3 - d), -neutral_cost);
+#else
         excess[d] = matching_cost(lefts[x], rights[x + 3 - d], -neutral_cost);
+#endif
     return excess;
 }
 

@@ -10,6 +10,16 @@ shared uvec4 shared_lefts[left_span];
 // With a gap after every four, so that neighbouring invocations read different banks.
 shared uvec4 shared_rights[right_span + right_span / 4];
 
+int first_left, first_quad;
+
+Feature read_left(int i) {
+    return unpack_feature(shared_lefts[first_left + i]);
+}
+
+Feature read_right(int i) {
+    return unpack_feature(shared_rights[5 * first_quad + i + i / 4]);
+}
+
 // `corner` is the first pixel of the workgroup's first strip.
 void read_strips(ivec2 corner) {
     int right_corner = corner.x - minimum - int(gl_WorkGroupID.x) * 4 * RUN_LANES - reach;
@@ -24,11 +34,11 @@ void read_strips(ivec2 corner) {
     }
     barrier();
 
-    int first_left = int(gl_LocalInvocationID.y) * strip;
-    int first_quad = first_left / 4 + RUN_LANES - 1 - int(gl_LocalInvocationID.x);
+    first_left = int(gl_LocalInvocationID.y) * strip;
+    first_quad = first_left / 4 + RUN_LANES - 1 - int(gl_LocalInvocationID.x);
     for (int i = 0; i < strip; ++i)
-        lefts[i] = unpack_feature(shared_lefts[first_left + i]);
+        lefts[i] = read_left(i);
     for (int i = 0; i < right_strip; ++i)
-        rights[i] = unpack_feature(shared_rights[5 * first_quad + i + i / 4]);
+        rights[i] = read_right(i);
     note_seen(right_corner + 4 * first_quad);
 }

@@ -5,6 +5,7 @@
 // variant: TWO_SIDED=0 RUN=8 WINDOW=15
 // variant: TWO_SIDED=0 RUN=4 WINDOW=3
 // variant: TWO_SIDED=1 RUN=4 WINDOW=63
+// variant: TWO_SIDED=1 RUN=4 WINDOW=11 FEW_REGISTERS=1
 #include "gpu/slice.glsl"
 #include "gpu/unroll.glsl"
 #include "stereo/volume.glsl"
@@ -49,29 +50,32 @@ vec4 biased_cells(uint word) {
 uvec2 words[batch + RUN - 1];
 mat2x4 sums[RUN], totals[RUN];
 
-void add_batch(int run, int lane, int round) {
-    for (int tap = 0; tap < batch; ++tap) {
+uvec2 read_word(ivec2 position, int element) {
+    return costs[volume_index(clamp_to_volume(position), 8, element)];
+}
+
+// The tap's costs start at `first_word`.
+void add_tap(int run, int lane, int round, int tap, int first_word) {
 #if TWO_SIDED
-        int farthest = (columns + disparities) / 4 + run - 2 * lane - 2;
-        vec4 a = weights[round & 1][tap][farthest];
-        vec4 b = weights[round & 1][tap][farthest + 1];
-        vec4 c = weights[round & 1][tap][farthest + 2];
-        float rights[11] = {a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z};
+    int farthest = (columns + disparities) / 4 + run - 2 * lane - 2;
+    vec4 a = weights[round & 1][tap][farthest];
+    vec4 b = weights[round & 1][tap][farthest + 1];
+    vec4 c = weights[round & 1][tap][farthest + 2];
+    float rights[11] = {a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z};
 #endif
-        for (int quad = 0; quad < RUN / 4; ++quad) {
-            vec4 lefts = weights[round & 1][tap][run * (RUN / 4) + quad];
-            for (int i = 0; i < 4; ++i)
-                for (int word = 0; word < 2; ++word) {
-                    int x = 4 * quad + i;
-                    vec4 four = vec4(lefts[i]);
+    for (int quad = 0; quad < RUN / 4; ++quad) {
+        vec4 lefts = weights[round & 1][tap][run * (RUN / 4) + quad];
+        for (int i = 0; i < 4; ++i)
+            for (int word = 0; word < 2; ++word) {
+                int x = 4 * quad + i;
+                vec4 four = vec4(lefts[i]);
 #if TWO_SIDED
-                    int match = x + 7 - 4 * word;
-                    four *= vec4(rights[match], rights[match - 1], rights[match - 2], rights[match - 3]);
-                    totals[x][word] += four;
+                int match = x + 7 - 4 * word;
+                four *= vec4(rights[match], rights[match - 1], rights[match - 2], rights[match - 3]);
+                totals[x][word] += four;
 #endif
-                    sums[x][word] += four * biased_cells(words[x + tap][word]);
-                }
-        }
+                sums[x][word] += four * biased_cells(words[x + first_word][word]);
+            }
     }
 }
 
@@ -87,19 +91,37 @@ void main() {
 
     for (int x = 0; x < RUN; ++x)
         sums[x] = totals[x] = mat2x4(0.0);
+#ifdef FEW_REGISTERS
+    // Nothing is read ahead, and only one tap's costs are held.
+    for (int round = 0; round < WINDOW * batches; round += rolled_step()) {
+        ivec2 first = position + first_offset(round);
+        find_weights(corner, round);
+        barrier();
+        for (int i = 1; i < RUN; ++i)
+            words[i] = read_word(first + ivec2(i - 1, 0), element);
+        for (int tap = 0; tap < (wanted ? batch : 0); tap += rolled_step()) {
+            for (int i = 1; i < RUN; ++i)
+                words[i - 1] = words[i];
+            words[RUN - 1] = read_word(first + ivec2(tap + RUN - 1, 0), element);
+            add_tap(run, lane, round, tap, 0);
+        }
+    }
+#else
     // Few invocations fit on a core, so each hides its own latency: it reads the colours a round ahead, and the
     // costs while it finds the weights.
     read_colours(corner, 0);
     for (int round = 0; round < WINDOW * batches; round += rolled_step()) {
         ivec2 first = position + first_offset(round);
         for (int i = 0; i < batch + RUN - 1; ++i)
-            words[i] = costs[volume_index(clamp_to_volume(first + ivec2(i, 0)), 8, element)];
+            words[i] = read_word(first + ivec2(i, 0), element);
         find_weights(round);
         read_colours(corner, round + 1);
         barrier();
         if (wanted)
-            add_batch(run, lane, round);
+            for (int tap = 0; tap < batch; ++tap)
+                add_tap(run, lane, round, tap, tap);
     }
+#endif
 #if !TWO_SIDED
     partial_totals[own_part()][own_quad()] = partial_total;
     barrier();

@@ -28,6 +28,53 @@ ivec2 own_offset(int round) {
     return first_offset(round) + ivec2(own_part() * share, 0);
 }
 
+// Of the invocation's tap `i`, whose colours start at `first_colour`.
+void weigh_tap(int round, int i, vec2 offset, int first_colour) {
+    int tap = own_part() * share + i;
+    float nearness = offset.x <= radius ? distance_falloff * dot(offset, offset) : -1e9;
+    vec4 four;
+    for (int x = 0; x < 4; ++x) {
+        vec3 difference = colours[x + first_colour] - centres[x];
+        four[x] = exp2(nearness + colour_falloff * dot(difference, difference));
+    }
+    if (tap < batch) {
+        weights[round & 1][tap][own_quad()] = four;
+        partial_total += four;
+    }
+}
+
+#ifdef FEW_REGISTERS
+
+// At an offset from the quad's first pixel.
+vec3 read_colour(ivec3 corner, ivec2 offset) {
+    vec2 centre = vec2(origin + corner.xy + ivec2(4 * own_quad(), 0) + offset) + 0.5;
+#if TWO_SIDED
+    if (4 * own_quad() >= columns) {
+        centre.x -= float(columns + disparities - 1 + minimum + corner.z);
+        return textureLod(right_guide, centre / vec2(textureSize(right_guide, 0)), 0.0).rgb;
+    }
+#endif
+    return textureLod(guide, centre / vec2(textureSize(guide, 0)), 0.0).rgb;
+}
+
+// Holds only one tap's colours, and none between rounds.
+void find_weights(ivec3 corner, int round) {
+    if (own_quad() >= quads)
+        return;
+    for (int x = 0; x < 4; ++x)
+        centres[x] = read_colour(corner, ivec2(x, 0));
+    for (int i = -3; i < share; i += rolled_step()) {
+        ivec2 offset = own_offset(round) + ivec2(i, 0);
+        for (int x = 0; x < 3; ++x)
+            colours[x] = colours[x + 1];
+        colours[3] = read_colour(corner, offset + ivec2(3, 0));
+        if (i >= 0)
+            weigh_tap(round, i, vec2(offset), 0);
+    }
+}
+
+#else
+
 // The sampler repeats the edge.
 void read_from(sampler2D picture, ivec2 first_pixel, int round) {
     vec2 texel = 1.0 / vec2(textureSize(picture, 0));
@@ -54,17 +101,8 @@ void find_weights(int round) {
     if (own_quad() >= quads)
         return;
     vec2 offset = vec2(own_offset(round));
-    for (int i = 0; i < share; ++i, ++offset.x) {
-        int tap = own_part() * share + i;
-        float nearness = offset.x <= radius ? distance_falloff * dot(offset, offset) : -1e9;
-        vec4 four;
-        for (int x = 0; x < 4; ++x) {
-            vec3 difference = colours[x + i] - centres[x];
-            four[x] = exp2(nearness + colour_falloff * dot(difference, difference));
-        }
-        if (tap < batch) {
-            weights[round & 1][tap][own_quad()] = four;
-            partial_total += four;
-        }
-    }
+    for (int i = 0; i < share; ++i, ++offset.x)
+        weigh_tap(round, i, offset, i);
 }
+
+#endif
