@@ -115,15 +115,15 @@ double rectification(const Engine& engine) {
 
 } // namespace
 
-// A bound is 1.5 times the error on llvmpipe, or twice that error where it rests on flow, whose search
-// amplifies the differences in drivers' texture filtering.
+// A bound is 1.5 times the error on llvmpipe; other noise in the scene moves flow's errors by about a tenth.
+// It is twice that error for the network, which some GPUs run in half floats, and for the few tracked points.
 std::vector<Check> all_checks() {
     return {
-        {"flow-fast", flow(Preset::fast), 0.23},
-        {"flow-balanced", flow(Preset::balanced), 0.24},
+        {"flow-fast", flow(Preset::fast), 0.17},
+        {"flow-balanced", flow(Preset::balanced), 0.18},
         {"flow-best", flow(Preset::best), 0.11},
-        {"flow-precise", flow(Preset::precise), 0.34},
-        {"flow-backward", backward_flow, 0.24},
+        {"flow-precise", flow(Preset::precise), 0.26},
+        {"flow-backward", backward_flow, 0.18},
         {"stereo-fast", stereo({{"preset", "fast"}}), 0.16},
         {"stereo-balanced", stereo({{"preset", "balanced"}}), 0.14},
         {"stereo-best", stereo({{"preset", "best"}}), 0.11},
@@ -135,7 +135,7 @@ std::vector<Check> all_checks() {
         {"stereo-guided", stereo({{"method", "guided"}}), 0.2},
         {"stereo-bilateral", stereo({{"method", "bilateral"}}), 0.18},
         {"stereo-asw", stereo({{"method", "asw"}}), 0.18},
-        {"interpolate", interpolation, 0.42, "levels"},
+        {"interpolate", interpolation, 0.32, "levels"},
         {"warp", warping, 0.35, "levels"},
         {"track", tracking, 0.14},
         {"rectify", rectification, 0.35, "levels"},
