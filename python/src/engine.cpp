@@ -51,7 +51,7 @@ public:
     std::optional<StereoCameras> cameras() const {
         if (!values_.contains("calibration"))
             return std::nullopt;
-        const auto& calibration = nb::cast<const io::Calibration&>(values_["calibration"]);
+        const auto calibration = nb::cast<io::Calibration>(values_["calibration"]);
         return StereoCameras{calibration.rig, (*this)["rectified"], calibration.rectification_derived};
     }
 

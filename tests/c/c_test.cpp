@@ -9,6 +9,7 @@
 #include <parallax/version.hpp>
 #include <parallax/video.hpp>
 
+#include <algorithm>
 #include <thread>
 
 using namespace parallax;

@@ -292,7 +292,7 @@ Prediction predict(const Both<vec4>& frames, const Motion& motion, ivec2 pixel, 
     vec2 trust;
     vec2 stray;
     vec2 covered;
-    vec2 outside;
+    vec2 outside(0);
     vec2 seen;
     for (const int side : {0, 1}) {
         const vec2 position = position_in(side, pixel, path, time);
