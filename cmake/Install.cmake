@@ -21,7 +21,12 @@ endfunction()
 
 install(TARGETS parallax parallax_headless parallax_c EXPORT parallax-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT parallax-targets NAMESPACE parallax:: DESTINATION ${package_dir})
-parallax_install_pkg_config(parallax "${PROJECT_DESCRIPTION}" "" epoxy "-ldl -pthread")
+if(WIN32)
+    set(system_libraries "-lopengl32 -lsynchronization")
+else()
+    set(system_libraries -ldl)
+endif()
+parallax_install_pkg_config(parallax "${PROJECT_DESCRIPTION}" "" epoxy "${system_libraries} -pthread")
 parallax_install_pkg_config(parallax_headless "An OpenGL context without a window" parallax "" "")
 parallax_install_pkg_config(parallax_c "${PROJECT_DESCRIPTION}, from C" "" "" "")
 

@@ -1,4 +1,4 @@
-// An OpenGL context without a window, through EGL. Link parallax::headless.
+// An OpenGL context without a window, through EGL or, on Windows, WGL. Link parallax::headless.
 //
 // Ownership: a HeadlessContext owns its context; destroy Devices, pipelines and textures before it.
 // Threading: it is current on the thread that made it; make one for each thread. Nothing here works on a
@@ -21,7 +21,7 @@ struct HeadlessDevice {
     bool software = false;
 };
 
-/// The devices that offer OpenGL 4.5. The thread's current EGL context stays current.
+/// The devices that offer OpenGL 4.5. The thread's current context stays current.
 PARALLAX_API std::vector<HeadlessDevice> list_headless_devices();
 
 class PARALLAX_API HeadlessContext {

@@ -12,7 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(PARALLAX_BUILDING_C_DLL)
+#define PARALLAX_C_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define PARALLAX_C_API __attribute__((visibility("default")))
 #else
 #define PARALLAX_C_API

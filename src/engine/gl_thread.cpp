@@ -3,6 +3,7 @@
 #include "os/fork.hpp"
 #include "os/platform.hpp"
 #include "os/spin.hpp"
+#include "os/wait.hpp"
 
 #include <algorithm>
 
@@ -102,7 +103,7 @@ void GlThread::queue(std::list<QueuedJob>& jobs) {
         set_busy(true);
     }
     has_mail_ = true;
-    has_mail_.notify_one();
+    os::wake_waiters(has_mail_);
 }
 
 void GlThread::call(const std::function<void()>& task) {
@@ -131,7 +132,7 @@ void GlThread::post(std::function<void()> task) {
         set_busy(true);
     }
     has_mail_ = true;
-    has_mail_.notify_one();
+    os::wake_waiters(has_mail_);
 }
 
 void GlThread::dispose(std::function<void()> destroy) {
@@ -147,13 +148,13 @@ void GlThread::set_busy(bool busy) {
     if (std::exchange(is_busy_, busy) == busy)
         return;
     busy_threads += busy ? 1 : -1;
-    busy_threads.notify_all();
+    os::wake_waiters(busy_threads);
 }
 
 void GlThread::wait_for_all() {
     for (int busy = busy_threads; busy > 0; busy = busy_threads) {
         os::claim_driver();
-        busy_threads.wait(busy);
+        os::wait_while_equal(busy_threads, busy);
     }
 }
 
@@ -161,7 +162,7 @@ void GlThread::serve() {
     std::vector<std::function<void()>> tasks;
     while (!stopping_ || !scheduler_.is_idle()) {
         if (scheduler_.is_idle() && !spin_until([&] { return has_mail_.load(); }))
-            has_mail_.wait(false);
+            os::wait_while_equal(has_mail_, false);
         if (has_mail_.exchange(false)) {
             const std::lock_guard lock(mutex_);
             tasks.swap(tasks_);

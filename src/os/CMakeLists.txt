@@ -2,13 +2,14 @@
 if(WIN32)
     set(system windows)
     target_sources(parallax PRIVATE windows/hidden_window.cpp windows/wgl.cpp)
-    target_link_libraries(parallax PRIVATE opengl32)
+    target_link_libraries(parallax PRIVATE opengl32 synchronization)
 else()
     set(system linux)
     target_sources(parallax PRIVATE linux/egl.cpp)
 endif()
 target_sources(parallax PRIVATE copy_threads.cpp windowless.cpp
-    ${system}/current_context.cpp ${system}/fork.cpp ${system}/library.cpp ${system}/system.cpp)
+    ${system}/current_context.cpp ${system}/fork.cpp ${system}/library.cpp ${system}/system.cpp
+    ${system}/wait.cpp)
 
 # Becomes part of parallax::io.
 add_library(parallax_os_files OBJECT EXCLUDE_FROM_ALL ${system}/file.cpp ${system}/pending_file.cpp)

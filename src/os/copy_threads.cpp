@@ -1,6 +1,7 @@
 #include "os/copy_threads.hpp"
 
 #include "os/spin.hpp"
+#include "os/wait.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -32,7 +33,7 @@ struct CopyThreads::Work {
 CopyThreads::~CopyThreads() {
     stopping_ = true;
     ++generation_;
-    generation_.notify_all();
+    os::wake_waiters(generation_);
     for (std::thread& helper : helpers_)
         helper.join();
 }
@@ -45,7 +46,7 @@ void CopyThreads::for_rows(std::size_t rows, std::size_t row_bytes, const Rows& 
     Work work{copy_rows, rows, std::max<std::size_t>(run_bytes / row_bytes, 1)};
     work_ = &work;
     ++generation_;
-    generation_.notify_all();
+    os::wake_waiters(generation_);
     work.take_runs();
     work_ = nullptr;
     while (busy_ > 0)
@@ -69,7 +70,7 @@ void CopyThreads::start_helpers() try {
 void CopyThreads::help() {
     for (unsigned seen = 0;;) {
         if (!spin_until([&] { return generation_ != seen; }))
-            generation_.wait(seen);
+            os::wait_while_equal(generation_, seen);
         seen = generation_;
         if (stopping_)
             return;

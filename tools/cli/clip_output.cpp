@@ -160,7 +160,7 @@ Output ClipOutput::file_of(Output pattern, std::size_t number) const {
     const fs::path path = io::numbered(pattern.path, number).value_or(pattern.path);
     const std::string stem =
         number < stems_.size() ? stems_[number] : io::numbered("%06d", number).value().string();
-    pattern.path = path.parent_path() / replaced(path.filename(), stem_placeholder, stem);
+    pattern.path = (path.parent_path() / replaced(path.filename().string(), stem_placeholder, stem)).string();
     return pattern;
 }
 

@@ -32,7 +32,7 @@ std::vector<Clip> named_clips(const fs::path& folder, std::vector<fs::path>& pas
         fs::path name = path == folder ? fs::canonical(path).filename() : path.lexically_relative(folder);
         if (std::error_code error; !fs::is_directory(path, error))
             name.replace_extension();
-        ++uses[clips.emplace_back(Clip{path, name}).name];
+        ++uses[clips.emplace_back(Clip{path, name.generic_string()}).name];
     }
     for (Clip& clip : clips)
         if (std::error_code error; uses[clip.name] > 1 && !fs::is_directory(clip.path, error))
@@ -84,7 +84,9 @@ void check_output(const File& output, const fs::path& folder) {
     if (output.is_discarded() || output.has_extension(".flo") || output.has_extension(".npy"))
         return;
     const fs::path start = fs::weakly_canonical(fs::absolute(output.path.substr(0, place) + "x"));
-    if (*start.lexically_relative(fs::canonical(folder)).begin() != "..")
+    // There is no relative path to another drive.
+    if (const fs::path way = start.lexically_relative(fs::canonical(folder));
+        !way.empty() && *way.begin() != "..")
         refuse(output.flag, " would put its results among the clips in ", folder.string(),
                "; choose another folder");
 }

@@ -2,6 +2,7 @@
 
 #include "cli/report.hpp"
 #include "common/text.hpp"
+#include "os/platform.hpp"
 #include "os/program.hpp"
 
 #include <parallax/calibration.hpp>
@@ -171,6 +172,8 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 void make_folder_for(const fs::path& file) {
+    if (os::names_null_device(file.string()))
+        return;
     std::error_code error;
     if (fs::create_directories(fs::absolute(file).parent_path(), error); error)
         refuse(file.string(), ": cannot make its folder: ", error.message());

@@ -37,7 +37,8 @@ std::map<std::string, std::string> data_files_below(const File& folder) {
         else if (std::ranges::any_of(extensions,
                                      [&](const char* extension) { return file.has_extension(extension); }))
             if (const auto [place, is_new] = files.emplace(
-                    entry->path().lexically_relative(folder.path).replace_extension(), file.path);
+                    entry->path().lexically_relative(folder.path).replace_extension().generic_string(),
+                    file.path);
                 !is_new)
                 refuse(place->second, " and ", file.path,
                        " differ only in their extensions; keep one of them in this folder");

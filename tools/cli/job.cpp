@@ -30,7 +30,7 @@ std::string with_axis(const std::filesystem::path& path, char axis) {
     const std::size_t number = io::numbered(stem, 0) ? stem.rfind('%') : stem.rfind(stem_placeholder);
     stem.insert(std::min(number, stem.size()),
                 number == std::string::npos ? join('_', axis) : join(axis, '_'));
-    return path.parent_path() / (stem + path.extension().string());
+    return (path.parent_path() / (stem + path.extension().string())).string();
 }
 
 /// Each flow that goes to a .jpg or .png becomes two outputs.

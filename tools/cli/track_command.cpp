@@ -59,7 +59,7 @@ void run_track(const Arguments& arguments) {
     ClipInput input = plan.open(job);
     job.other_inputs.push_back(points_file);
     for (const std::filesystem::path& frame : input.files())
-        job.other_inputs.push_back({"CLIP", frame});
+        job.other_inputs.push_back({"CLIP", frame.string()});
     const bool is_piped = output.path == "-";
     job.check(is_piped ? std::vector<Output>() : std::vector{output});
     const Picture first = load(input.opening(0)).front();

@@ -38,7 +38,7 @@ private:
 
 Image read_flow_for(const Picture& picture, const fs::path& path) {
     Image flow = io::read_flow(path);
-    require_same_size(picture.name, picture.view.size, path, flow.size());
+    require_same_size(picture.name, picture.view.size, path.string(), flow.size());
     return flow;
 }
 
@@ -118,7 +118,7 @@ void run_warp(const Arguments& arguments) {
     Job job(arguments, {arguments.file("IMAGE")}, {{arguments.file("--output")}});
     const FlowFiles flows(arguments.text("FLOW"));
     for (const fs::path& file : flows.files())
-        job.other_inputs.push_back({"FLOW", file});
+        job.other_inputs.push_back({"FLOW", file.string()});
     if (names_a_clip(job) || io::has_further_frames(job.sources[0].path))
         return warp_clip(arguments, job, flows);
     arguments.forbid({"--frames", "--skip-existing"}, "a clip");
