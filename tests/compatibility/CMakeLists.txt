@@ -14,10 +14,10 @@ target_link_libraries(released_api PRIVATE parallax::parallax parallax::headless
 
 if(NOT PROJECT_IS_TOP_LEVEL)
     parallax_target_defaults(released_api)
-    target_compile_options(released_api PRIVATE -O0)
+    target_compile_options(released_api PRIVATE ${parallax_unoptimised})
     set_target_properties(released_api PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${parallax_BINARY_DIR}/tests)
     add_test(NAME compatibility_api COMMAND released_api ${PROJECT_SOURCE_DIR}/files ${PROJECT_BINARY_DIR}/written)
-    if(PARALLAX_BUILD_TOOLS)
+    if(PARALLAX_BUILD_TOOLS AND NOT WIN32)
         find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
         add_test(NAME compatibility_commands COMMAND Python3::Interpreter -B -m unittest test_commands
             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,14 +1,20 @@
 find_package(Threads REQUIRED)
 
-# Needs only EGL, so it also runs on a GPU without a display.
+# On Linux it needs only EGL, so it also runs on a GPU without a display.
 parallax_add_test(embedding
     SOURCES contexts_test.cpp draw_test.cpp frames_test.cpp memory_test.cpp state_test.cpp textures_test.cpp
         host.cpp hostile_state.cpp snapshot.cpp
+    LINUX linux_test.cpp egl_context.cpp
+    WINDOWS wgl_context.cpp
     LIBRARIES parallax::io Threads::Threads)
 # The time goes into the driver, so optimising gains nothing.
-target_compile_options(test_embedding PRIVATE -O0)
+target_compile_options(test_embedding PRIVATE ${parallax_unoptimised})
 
 add_test(NAME embedding_no_context COMMAND test_embedding [fresh])
+if(WIN32)
+    target_link_libraries(test_embedding PRIVATE opengl32)
+    return()
+endif()
 add_test(NAME embedding_no_driver COMMAND test_embedding [fresh])
 set_tests_properties(embedding_no_driver PROPERTIES ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=absent.json)
 

@@ -17,18 +17,6 @@ TEST_CASE("without a context, a Device throws", "[fresh]") {
     CHECK_THROWS_WITH(Device(), "no OpenGL context is current on this thread");
 }
 
-// Hidden, because it needs the environment that ctest gives it.
-TEST_CASE("an old context is refused, with its version", "[.old]") {
-    CHECK_THROWS_WITH(HeadlessContext(), mentions("no EGL device offers OpenGL 4.5"));
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-    REQUIRE(eglInitialize(display, nullptr, nullptr));
-    REQUIRE(eglBindAPI(EGL_OPENGL_API));
-    REQUIRE(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE,
-                           eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr)));
-    CHECK_THROWS_WITH(Device(), mentions("needs OpenGL 4.5, but the current context is 3.3"));
-    CHECK(glGetError() == GL_NO_ERROR);
-}
-
 TEST_CASE("an OpenGL ES context is refused") {
     const HostContext host(Profile::es);
     CHECK_THROWS_WITH(Device(), mentions("needs OpenGL 4.5, but the current context is OpenGL ES"));
@@ -130,10 +118,9 @@ TEST_CASE("after a move, a Device still works and a pipeline refuses") {
 
 TEST_CASE("listing devices, or failing to open one, leaves the host's context current") {
     const HostContext host;
-    auto* const context = eglGetCurrentContext();
     CHECK(!list_headless_devices().empty());
     CHECK_THROWS_WITH(HeadlessContext(99), mentions("no device 99"));
-    CHECK(eglGetCurrentContext() == context);
+    CHECK(host.is_current());
 }
 
 /// The flows of a short clip, each seeding the next. `between` runs after each push.

@@ -1,13 +1,11 @@
 // What a host's frame loop relies on: no waiting, and nothing that grows.
 #include "embedding/host.hpp"
 #include "support/catch.hpp"
+#include "support/memory.hpp"
 #include "support/spy.hpp"
-
-#include <unistd.h>
 
 #include <algorithm>
 #include <deque>
-#include <fstream>
 #include <utility>
 
 namespace parallax::test {
@@ -38,10 +36,7 @@ double resident_mebibytes() {
 }
 #else
 double resident_mebibytes() {
-    double total_pages = 0;
-    double resident_pages = 0;
-    std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
-    return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+    return static_cast<double>(resident_bytes()) / (1 << 20);
 }
 #endif
 

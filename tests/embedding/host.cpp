@@ -1,21 +1,10 @@
 #include "embedding/host.hpp"
 
-#include <parallax/headless.hpp>
-
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 namespace parallax::test {
 namespace {
-
-EGLDisplay chosen_display() {
-    static auto* const display = [] {
-        const HeadlessContext context;
-        return eglGetCurrentDisplay();
-    }();
-    return display;
-}
 
 void GLAPIENTRY note_complaint(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* message,
                                const void* complaints) {
@@ -29,38 +18,11 @@ void GLAPIENTRY note_complaint(GLenum, GLenum type, GLuint, GLenum severity, GLs
 
 } // namespace
 
-HostContext::HostContext(Profile profile)
-    : api_(profile == Profile::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API), display_(chosen_display()) {
-    std::vector<EGLint> attributes{EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE, EGL_CONTEXT_MAJOR_VERSION};
-    if (profile == Profile::es)
-        attributes.insert(attributes.end(), {3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE});
-    else
-        attributes.insert(attributes.end(),
-                          {4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                           profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
-                                                    : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
-                           EGL_NONE});
-    eglBindAPI(api_);
-    context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+HostContext::HostContext(Profile profile) : NativeContext(profile) {
     make_current();
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(note_complaint, &complaints_);
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
-}
-
-HostContext::~HostContext() {
-    release();
-    eglDestroyContext(display_, context_);
-}
-
-void HostContext::make_current() const {
-    if (context_ == EGL_NO_CONTEXT || !eglBindAPI(api_) ||
-        !eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_))
-        throw std::runtime_error("EGL refused the host's context");
-}
-
-void HostContext::release() const {
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
 std::string HostContext::take_complaints() {

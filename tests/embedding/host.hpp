@@ -1,11 +1,13 @@
 // The application that parallax is a guest in: its context, its textures and its scene.
 #pragma once
 
+#include "embedding/native_context.hpp"
+
 #include <parallax/draw.hpp>
 #include <parallax/flow.hpp>
 #include <parallax/stereo.hpp>
 
-#include <epoxy/egl.h>
+#include <epoxy/gl.h>
 
 #include <string>
 #include <vector>
@@ -15,25 +17,16 @@ namespace parallax::test {
 /// For comparisons, which show the other side when they fail.
 inline const std::string nothing;
 
-enum class Profile { core, compatibility, es };
-
-/// A debug context of the host's own making, on the device that parallax would choose. Current on return.
-class HostContext {
+/// A debug context of the host's own making. Current on return.
+class HostContext : public NativeContext {
 public:
     explicit HostContext(Profile profile = Profile::core);
-    HostContext(const HostContext&) = delete;
-    HostContext& operator=(const HostContext&) = delete;
-    ~HostContext();
+    ~HostContext() { release(); }
 
-    void make_current() const;
-    void release() const;
     /// The errors and warnings since the last call, one a line.
     std::string take_complaints();
 
 private:
-    EGLenum api_;
-    EGLDisplay display_;
-    EGLContext context_;
     std::string complaints_;
 };
 

@@ -1,25 +1,17 @@
 // Running out of GPU memory: at every call that can, and for real.
 #include "embedding/host.hpp"
+#include "embedding/shortage.hpp"
 #include "embedding/snapshot.hpp"
 #include "support/catch.hpp"
-#include "support/skip.hpp"
 #include "support/spy.hpp"
 
 #include <parallax/video.hpp>
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <fstream>
 #include <iostream>
-#include <random>
 
 namespace parallax::test {
 namespace {
-
-constexpr const char* flow_advice = "use smaller images or a faster preset";
-constexpr const char* stereo_advice = "lower the memory limit, the count of disparities or the images' size";
 
 /// Fails one of the calls that allocate memory or may be the first to use it. Like Mesa, it has one error
 /// flag, which keeps the earliest error.
@@ -52,32 +44,6 @@ private:
           glTextureSubImage2D, glDispatchCompute, glGetTextureImage, glGetNamedBufferSubData>
         spies_{[this] { return fails(); }};
 };
-
-/// Whether `work` threw, which it may do only for want of memory and with this advice.
-bool runs_out(const std::function<void()>& work, const std::string& advice) {
-    try {
-        work();
-        return false;
-    } catch (const Error& error) {
-        CHECK(error.kind() == Error::Kind::out_of_memory);
-        CHECK_THAT(error.what(), mentions(advice));
-        return true;
-    }
-}
-
-struct Pair {
-    Image first;
-    Image second;
-};
-
-/// Noise that moves 2 pixels to the left, and matches at no other shift.
-Pair noise(Size size) {
-    Pair pair{Image(size, 1, SampleType::u8), Image(size, 1, SampleType::u8)};
-    std::minstd_rand generator;
-    std::ranges::generate(pair.first.bytes(), [&] { return static_cast<std::byte>(generator()); });
-    std::ranges::copy(pair.first.bytes().subspan(2), pair.second.bytes().begin());
-    return pair;
-}
 
 struct Failures {
     int reported = 0;
@@ -193,80 +159,6 @@ TEST_CASE("an allocation leaves each kind of the host's errors pending") {
     glBindFramebuffer(GL_FRAMEBUFFER, host_framebuffer({}));
     glClear(GL_COLOR_BUFFER_BIT);
     CHECK(survives(GL_INVALID_FRAMEBUFFER_OPERATION));
-}
-
-/// Leaves the process only so much more address space, which is a software renderer's GPU memory.
-class AddressSpaceLimit {
-public:
-    explicit AddressSpaceLimit(rlim_t spare_bytes) {
-        getrlimit(RLIMIT_AS, &usual_);
-        rlim_t pages = 0;
-        std::ifstream("/proc/self/statm") >> pages;
-        const rlimit lowered{pages * sysconf(_SC_PAGESIZE) + spare_bytes, usual_.rlim_max};
-        setrlimit(RLIMIT_AS, &lowered);
-    }
-    AddressSpaceLimit(const AddressSpaceLimit&) = delete;
-    AddressSpaceLimit& operator=(const AddressSpaceLimit&) = delete;
-    ~AddressSpaceLimit() { setrlimit(RLIMIT_AS, &usual_); }
-
-private:
-    rlimit usual_{};
-};
-
-/// Both pipelines, which must find a pair's shift or run out of memory, and then work as before.
-struct Shortage {
-    HostContext host;
-    Device device;
-    FlowPipeline flow{device, FlowOptions(Preset::fast)};
-    StereoPipeline stereo{device, small_stereo_options()};
-    Pair small = noise(odd_size);
-    Image small_flow = flow.run(small.first, small.second).flow;
-    Image small_disparity = stereo.run(small.first, small.second).disparity;
-
-    bool flow_runs_out(const Pair& pair) {
-        const bool ran_out =
-            runs_out([&] { check(flow.run(pair.first, pair.second).flow, -2); }, flow_advice);
-        CHECK(glGetError() == GL_NO_ERROR);
-        CHECK(flow.run(small.first, small.second).flow == small_flow);
-        return ran_out;
-    }
-
-    bool stereo_runs_out(const Pair& pair, int count) {
-        StereoOptions options = small_stereo_options();
-        options.range.count = count;
-        stereo.set_options(options);
-        const bool ran_out =
-            runs_out([&] { check(stereo.run(pair.first, pair.second).disparity, 2); }, stereo_advice);
-        CHECK(glGetError() == GL_NO_ERROR);
-        stereo.set_options(small_stereo_options());
-        CHECK(stereo.run(small.first, small.second).disparity == small_disparity);
-        return ran_out;
-    }
-
-    static void check(const Image& result, float shift) {
-        std::size_t right = 0;
-        for (std::size_t i = 0; i < result.size().area(); ++i)
-            right += std::abs(result.samples<float>()[i * result.channels()] - shift) < 1 ? 1 : 0;
-        CHECK(right > result.size().area() / 100 * 95);
-    }
-};
-
-// Not part of the whole program's run, since only llvmpipe without a sanitizer can bear the limit.
-TEST_CASE("a software renderer really runs out of memory", "[.address-space]") {
-    Shortage shortage;
-    skip_unless(shortage.device.info().software, "a GPU's memory is not in the address space");
-    const Pair pair = noise({8191, 4095});
-    // Room for the images and the result, but not for the first scratch. So no pass runs while memory is
-    // short, which llvmpipe's compiler would not survive.
-    const auto room = [&](int channels) {
-        return pair.first.size().area() * (2 + 4 * channels) + (16 << 20);
-    };
-    {
-        const AddressSpaceLimit limit(room(2));
-        CHECK(shortage.flow_runs_out(pair));
-    }
-    const AddressSpaceLimit limit(room(1));
-    CHECK(shortage.stereo_runs_out(pair, 16));
 }
 
 // For a GPU whose memory another process has mostly taken.

@@ -1,12 +1,10 @@
-// Threads, forks, failures of the driver, and what outlives what.
+// Threads, failures of the driver, and what outlives what.
+#include "engine/clip.hpp"
 #include "engine/core.hpp"
 #include "engine/support.hpp"
-#include "os/fork.hpp"
+#include "os/platform.hpp"
 #include "support/gpu.hpp"
 #include "support/spy.hpp"
-
-#include <sys/mman.h>
-#include <sys/wait.h>
 
 #include <future>
 
@@ -14,14 +12,6 @@ namespace parallax::test {
 namespace {
 
 const FlowOptions fast(Preset::fast);
-
-struct Clip {
-    std::array<Image, 3> frames{scene(0), scene(2), scene(5)};
-
-    FrameView frame(std::size_t index) const { return view_of(frames.at(index % frames.size())); }
-    FlowPair pair(std::size_t index = 0) const { return {frame(index), frame(index + 1)}; }
-    Image flow(std::size_t index = 0) const { return shared_engine().flow(pair(index), fast).flow.image(); }
-};
 
 TEST_CASE("several threads share an engine, and one submits while another collects") {
     const Clip clip;
@@ -165,54 +155,6 @@ TEST_CASE("a pass that the driver fails spoils only the results that rest on it"
     }
 }
 
-TEST_CASE("the child of a fork gets errors, and exits") {
-    const Clip clip;
-    std::optional<Engine> engine(std::in_place);
-    std::optional<FlowStream> stream(std::in_place, *engine, fast);
-    stream->submit(clip.frame(0));
-    stream->submit(clip.frame(1));
-    const pid_t child = fork();
-    if (child == 0) {
-        const bool refused = kind_thrown([&] { engine->flow(clip.pair()); }) == Error::Kind::context &&
-                             kind_thrown([&] { stream->collect(); }) == Error::Kind::context &&
-                             kind_thrown([] { Engine(); }) == Error::Kind::context;
-        stream.reset();
-        engine.reset();
-        std::_Exit(refused ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    CHECK(status == 0);
-    CHECK(stream->collect()->flow.image() == clip.flow());
-}
-
-TEST_CASE("the child of a fork gets its own copy of a driver's mapping") {
-    constexpr std::size_t bytes = 1 << 18;
-    const bool is_inherited = GENERATE(false, true);
-    auto* const mapping = static_cast<std::byte*>(
-        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-    REQUIRE(madvise(mapping, bytes, is_inherited ? MADV_DOFORK : MADV_DONTFORK) == 0);
-    std::fill_n(mapping, bytes, std::byte{7});
-    const std::span result(mapping + 100, bytes - 200);
-    const auto is_whole = [&] {
-        return std::count(result.begin(), result.end(), std::byte{7}) == std::ssize(result);
-    };
-    {
-        const os::CopiedOnFork copied(result);
-        const pid_t child = fork();
-        if (child == 0) {
-            const bool good =
-                is_whole() && (!is_inherited || (mapping[0] == result[0] && mapping[bytes - 1] == result[0]));
-            std::ranges::fill(result, std::byte{0});
-            std::_Exit(good ? 0 : 1);
-        }
-        int status = -1;
-        waitpid(child, &status, 0);
-        CHECK((status == 0 && is_whole()));
-    }
-    munmap(mapping, bytes);
-}
-
 TEST_CASE("finish_all, or the end of the thread that submitted, leaves a stream nothing to wait for") {
     const Clip clip;
     FlowStream stream(shared_engine(), fast);
@@ -220,7 +162,7 @@ TEST_CASE("finish_all, or the end of the thread that submitted, leaves a stream 
         for (std::size_t index = 0; index < 3; ++index)
             stream.submit(clip.frame(index));
     };
-    if (GENERATE(false, true)) {
+    if (GENERATE(false, true) && os::threads_run_during_exit) {
         std::thread(submit).join();
     } else {
         submit();

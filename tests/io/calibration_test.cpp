@@ -140,7 +140,7 @@ TEST_CASE("a calibration cut short anywhere is refused by name, or has lost noth
                 const StereoRig rig = calibration_of(texts).rig;
                 CHECK(rig.left.raw.pinhole == Pinhole{500, 500, 320, 240});
             } catch (const Error& error) {
-                CHECK_THAT(error.what(), mentions("/file"));
+                CHECK_THAT(error.what(), mentions("/file") || mentions("\\file"));
                 ++refused;
             }
         }

@@ -182,7 +182,7 @@ TEST_CASE("sequences are found in natural order") {
     const io::ClipReader reader(folder / "");
     std::vector<std::string> found;
     for (const std::filesystem::path& file : reader.files())
-        found.push_back(file.filename());
+        found.push_back(file.filename().string());
     CHECK(found == names);
     CHECK(io::ClipReader(folder / "a%03d.png").files() == std::vector{folder / "a011.png"});
 

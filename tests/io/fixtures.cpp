@@ -124,7 +124,7 @@ std::string tiff_file(const Image& image, const TiffLayout& layout) {
     const std::size_t sample_bytes = image.bytes().size() / image.size().area() / image.channels();
     const int plain_colours = image.channels() < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
     const Size block = layout.tiled ? Size{16, 16} : Size{image.width(), 4};
-    TIFF* tiff = TIFFOpen((folder / "file").c_str(), layout.big_endian ? "wb" : "wl");
+    TIFF* tiff = TIFFOpen((folder / "file").string().c_str(), layout.big_endian ? "wb" : "wl");
     const auto set = [&](std::uint32_t tag, int value) { TIFFSetField(tiff, tag, value); };
     set(TIFFTAG_IMAGEWIDTH, image.width());
     set(TIFFTAG_IMAGELENGTH, image.height());

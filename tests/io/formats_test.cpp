@@ -44,7 +44,7 @@ std::string exr_file(const std::map<std::string, Floats>& channels,
         buffer.insert(name, Imf::Slice::Make(type, samples, header.dataWindow()));
     }
     {
-        Imf::OutputFile file((folder / "file").c_str(), header);
+        Imf::OutputFile file((folder / "file").string().c_str(), header);
         file.setFrameBuffer(buffer);
         file.writePixels(1);
     }
@@ -54,7 +54,7 @@ std::string exr_file(const std::map<std::string, Floats>& channels,
 /// Two pixels of grey in a row, big-endian.
 std::string tiff_of(int bits, int format, const std::string& hex) {
     const Folder folder;
-    TIFF* tiff = TIFFOpen((folder / "file").c_str(), "wb");
+    TIFF* tiff = TIFFOpen((folder / "file").string().c_str(), "wb");
     const auto set = [&](std::uint32_t tag, int value) { TIFFSetField(tiff, tag, value); };
     set(TIFFTAG_IMAGEWIDTH, 2);
     set(TIFFTAG_IMAGELENGTH, 1);

@@ -114,7 +114,7 @@ TEST_CASE("the reference files, where they are at hand", "[.reference-files]") {
     skip_unless(exists(formats), "there is no " + formats.string());
     for (const auto& entry : std::filesystem::directory_iterator(formats / "pngsuite")) {
         const std::filesystem::path& path = entry.path();
-        std::string name = path.filename();
+        std::string name = path.filename().string();
         CAPTURE(name);
         // The fourth letter marks the interlaced twin of a file.
         if (name.starts_with("basi") || (name.starts_with('s') && name[3] == 'i'))
