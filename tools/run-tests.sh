@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/packages.sh
 
-install_missing "${build_packages[@]}" "${window_packages[@]}"
+# The ffmpeg program makes the tests' videos, and judges ours.
+install_missing "${build_packages[@]}" "${window_packages[@]}" ffmpeg
 # The Python on the path serves if it has what the package's build and tests need.
 if [[ -d build/venv ]] || ! python=$(python3 -c 'import nanobind, numpy, pytest, sys; print(sys.executable)' 2>/dev/null); then
     install_with_pip nanobind numpy pytest

@@ -9,3 +9,4 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
         "PARALLAX=$<TARGET_FILE:parallax_cli>;PARALLAX_SAMPLE=$<TARGET_FILE:parallax_sample>;PARALLAX_FFMPEG=$<TARGET_EXISTS:parallax_ffmpeg>")
 endforeach()
+set_tests_properties(cli_videos PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
