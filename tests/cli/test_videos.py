@@ -213,7 +213,9 @@ class WritingTest(VideoTest):
 
     def test_depth_and_tags_survive(self):
         display = "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"
-        ffmpeg(PATTERN + "0.125 -vf setsar=4/3 -pix_fmt yuv420p10le -colorspace bt2020nc",
+        # FFmpeg 7 takes these tags from the frames, and earlier ones from the flags.
+        ffmpeg(PATTERN + "0.125 -vf setsar=4/3,setparams=color_trc=arib-std-b67:color_primaries=bt2020",
+               "-pix_fmt yuv420p10le -colorspace bt2020nc",
                "-color_trc arib-std-b67 -color_primaries bt2020 -chroma_sample_location topleft",
                "-c:v libx265 -x265-params",
                f"log-level=none:cutree=0:chromaloc=2:max-cll=900,300:master-display={display} in.mp4")
