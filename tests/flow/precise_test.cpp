@@ -5,6 +5,8 @@
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 
+#include <glm/geometric.hpp>
+
 using namespace parallax;
 using namespace parallax::test;
 using glm::ivec2, glm::vec2, glm::vec4;

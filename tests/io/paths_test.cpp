@@ -44,7 +44,7 @@ TEST_CASE("an output replaces the old file only when it is finished, and leaves 
 TEST_CASE("decoding a frame does not move the reader of its video") {
     const Folder folder;
     const std::string header = "YUV4MPEG2 W1 H1 Cmono XCOLORRANGE=FULL\n";
-    io::ClipReader reader(folder.file(header + "FRAME\na" + "FRAME\nb" + "FRAME\nc"));
+    io::ClipReader reader(folder.file(header + "FRAME\naFRAME\nbFRAME\nc"));
     const io::Frame first = reader.next().value();
     reader.next();
     CHECK(first.decode().samples<std::uint8_t>()[0] == 'a');

@@ -3,6 +3,8 @@
 #include "stereo/scenes.hpp"
 #include "support/catch.hpp"
 
+#include <glm/vec3.hpp>
+
 #include <random>
 
 using namespace parallax;

@@ -23,7 +23,8 @@ std::unique_ptr<Sink> encode_with_ffmpeg(const std::filesystem::path& path, Outp
 }
 
 Image decode_run_length_bmp(std::string_view) {
-    malformed("it is run-length coded, and this parallax was built without FFmpeg's libraries; save it as PNG");
+    malformed(
+        "it is run-length coded, and this parallax was built without FFmpeg's libraries; save it as PNG");
 }
 
 } // namespace parallax::io
