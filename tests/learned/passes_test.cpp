@@ -181,7 +181,7 @@ TEST_CASE("spreading fits an affine motion to the flows of trusted pixels that a
     std::vector<ivec2> taps{{1, 1}, {2, 0},  {2, 3},  {4, 2},  {1, 5},   {7, 0},
                             {6, 6}, {10, 3}, {4, 12}, {15, 0}, {14, 12}, {7, 22}};
     for (std::size_t i = 0; i < 36; ++i)
-        taps.push_back({-taps[i].y, taps[i].x});
+        taps.emplace_back(-taps[i].y, taps[i].x);
     taps.emplace_back(0, 0);
 
     CHECK(share_near(spread(rig.gpu, rig.upload(flow), rig.upload(affinity)), 0, 1e-3F, [&](ivec2 p) {

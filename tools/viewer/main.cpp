@@ -32,7 +32,7 @@ std::vector<std::string> calibration_words(const Arguments& arguments) {
 }
 
 template <class Options>
-void view(const Arguments& arguments, PairList pairs, const std::optional<RigChoice>& rig = {}) {
+void view(const Arguments& arguments, PairList&& pairs, const std::optional<RigChoice>& rig = {}) {
     Viewer({.pairs = std::move(pairs),
             .options = chosen_options<Options>(arguments),
             .core_only = arguments.has("--core-only"),
