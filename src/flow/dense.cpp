@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace parallax::flow {
+namespace {
+
+/// As visibility.glsl takes it.
+glm::vec4 wide_test(const Level& wide, const ConfidenceTuning& tuning) {
+    return {1 / wide.scale(), tuning.wide_tap_spacing, tuning.wide_half_variance, tuning.wide_half_isotropy};
+}
+
+} // namespace
 
 using gpu::reads, gpu::samples, gpu::writes;
 
@@ -89,8 +97,7 @@ void rate_confidence(gpu::Dispatcher& gpu, const Matches& matches, const Level& 
                      {"half_difference", tuning.half_difference},
                      {"local_test", glm::vec4(1 / level.scale(), tuning.tap_spacing, tuning.half_variance,
                                               tuning.half_isotropy)},
-                     {"wide_test", glm::vec4(1 / wide.scale(), tuning.wide_tap_spacing,
-                                             tuning.wide_half_variance, tuning.wide_half_isotropy)}},
+                     {"wide_test", wide_test(wide, tuning)}},
         .included_uniforms = {level.uniforms()},
         .extent = confidence.size,
     });
@@ -110,8 +117,7 @@ void temper_belief(gpu::Dispatcher& gpu, const Level& level, const Level& wide,
                      {"tolerance", tuning.learned_tolerance},
                      {"local_test", glm::vec4(1 / level.scale(), tuning.learned_tap_spacing,
                                               tuning.learned_half_variance, tuning.learned_half_isotropy)},
-                     {"wide_test", glm::vec4(1 / wide.scale(), tuning.wide_tap_spacing,
-                                             tuning.wide_half_variance, tuning.wide_half_isotropy)}},
+                     {"wide_test", wide_test(wide, tuning)}},
         .included_uniforms = {level.uniforms()},
         .extent = confidence.size,
     });
