@@ -16,6 +16,7 @@ add_library(parallax_commands STATIC
     checks.cpp
     clip_input.cpp
     clip_output.cpp
+    clip_plan.cpp
     clip_run.cpp
     commands.cpp
     convert_command.cpp
