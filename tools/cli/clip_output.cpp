@@ -73,10 +73,7 @@ void require_clip_name(const Output& output) {
         refuse(output.flag,
                " gets a file for each frame of a clip, so its name needs one number, as in out/%06d",
                io::is_video_name(path) ? "" : path.extension().string(),
-               output.content == io::Content::picture
-                   ? "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m"
-                   : "",
-               io::pattern_hint(path));
+               output.content == io::Content::picture ? or_name_a_video : "", io::pattern_hint(path));
 }
 
 ClipOutput::ClipOutput(const Job& job, bool skip_existing, Provenance provenance, const ClipInput& input,

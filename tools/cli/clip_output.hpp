@@ -9,6 +9,9 @@
 
 namespace parallax::tools {
 
+/// For the end of a message that refuses a name for a clip's pictures.
+inline constexpr const char* or_name_a_video = "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m";
+
 /// Whether it is one TIFF, for a page from each result.
 bool is_stack(const Output& output);
 

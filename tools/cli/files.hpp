@@ -63,6 +63,10 @@ struct Output : File {
     bool is_compressed_video() const {
         return io::is_video_name(path) && path != "-" && !has_extension(".y4m");
     }
+    /// What it can hold of a picture. Refuses a name that is neither a picture's nor a video's.
+    io::PictureFormat picture_format() const {
+        return io::is_video_name(path) ? io::PictureFormat{.integers = true} : io::picture_format(path);
+    }
 };
 
 /// Also through links, and for files that do not exist yet. Pipes and devices hold nothing to lose.

@@ -37,13 +37,10 @@ double chosen_speed(const Arguments& arguments) {
     return numerator / denominator;
 }
 
-io::PictureFormat format_of(const File& output, bool is_clip) try {
-    return io::is_video_name(output.path) ? io::PictureFormat{.integers = true}
-                                          : io::picture_format(output.path);
+io::PictureFormat format_for_clip(const Output& output) try {
+    return output.picture_format();
 } catch (const Error& error) {
-    throw Error(
-        error.kind(),
-        join(error.what(), is_clip ? "; or name a video: .mp4, .mov, .mkv, .webm, .avi or .y4m" : ""));
+    throw Error(error.kind(), join(error.what(), or_name_a_video));
 }
 
 struct InterpolationJob : Job {
@@ -52,7 +49,7 @@ struct InterpolationJob : Job {
           options(chosen_options<FlowOptions>(arguments)),
           time(arguments.value<double>("--at", Domain::reals(0, 1)).value_or(0.5)),
           writes_video(io::is_video_name(outputs[0].path)),
-          holds(format_of(outputs[0], sources.size() == 1)) {
+          holds(sources.size() == 1 ? format_for_clip(outputs[0]) : outputs[0].picture_format()) {
         if (sources.size() == 2) {
             if (names_a_clip(*this))
                 refuse("two pictures give one picture; a clip is given alone, as a video, a folder or a "

@@ -42,14 +42,9 @@ Image read_flow_for(const Picture& picture, const fs::path& path) {
     return flow;
 }
 
-io::PictureFormat format_of(const Output& output) {
-    return io::is_video_name(output.path) ? io::PictureFormat{.integers = true}
-                                          : io::picture_format(output.path);
-}
-
 /// Refuses an output that cannot keep the picture's floats or its alpha.
 void require_room(const Output& output, const Picture& picture) {
-    const io::PictureFormat holds = format_of(output);
+    const io::PictureFormat holds = output.picture_format();
     if (picture.view.format > SampleFormat::u16 && !holds.floats)
         refuse(output.path, ": cannot hold the floats of ", picture.name, "; .tif or .exr can");
     if (picture.view.layout == PixelLayout::rgba && !holds.alpha)
@@ -57,7 +52,7 @@ void require_room(const Output& output, const Picture& picture) {
 }
 
 void warn_of_floats(const Output& output, const Picture& picture) {
-    if (picture.view.format <= SampleFormat::u16 && !format_of(output).integers)
+    if (picture.view.format <= SampleFormat::u16 && !output.picture_format().integers)
         print_warning(join(output.path, ": holds only floats, so the samples are divided by ",
                            picture.view.format == SampleFormat::u8 ? 255 : 65535,
                            "; .tif or .png keeps them"));

@@ -25,13 +25,8 @@ public:
     std::optional<Frame> next(const std::stop_token&) override {
         if (position >= files.size())
             return std::nullopt;
-        const double time = even_time(position);
-        const fs::path& path = files[position++];
-        const auto load = [path, read = read_] {
-            const auto picture = std::make_shared<const Image>(read(path));
-            return LoadedFrame{view_of(*picture), picture};
-        };
-        return Frame{path.string(), [path, read = read_] { return read(path); }, load, time, even_time(1)};
+        const fs::path& path = files[position];
+        return picture_frame(path.string(), [path, read = read_] { return read(path); });
     }
 
     void seek(std::size_t number) override { position = number; }
