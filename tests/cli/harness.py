@@ -65,6 +65,12 @@ def write_texture(name, size=(96, 64), shift=(0, 0), white=255, maximum=None):
     Path(name).write_text(f"P2 {size[0]} {size[1]} {maximum or white} {samples}\n")
 
 
+def write_npy(name, size, channels, samples):
+    """Of bytes."""
+    header = str({"descr": "|u1", "fortran_order": False, "shape": (*size[::-1], channels)}).ljust(117) + "\n"
+    Path(name).write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", 118) + header.encode() + bytes(samples))
+
+
 def write_flo(name, size, vectors):
     Path(name).write_bytes(b"PIEH" + struct.pack("<2i", *size)
                            + b"".join(struct.pack("<2f", *vector) for vector in vectors))

@@ -10,7 +10,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import CommandTest, read_flo, read_pfm, write_texture
+from harness import CommandTest, read_flo, read_pfm, write_npy, write_texture
 from test_cameras import OPENCV
 from video import grey_levels, read_y4m, y4m_of
 
@@ -219,6 +219,25 @@ class SlowMotionTest(ClipTest):
                 data = Path(f"out/{2 * number}.ppm").read_bytes().split(b"\n", 3)[3]
                 reds = [pixel[0] for pixel in struct.iter_unpack("3B" if white == 255 else ">3H", data)]
                 self.assertTrue(reds == list(map(int, Path(name).read_text().split()[4:])), (white, name))
+
+    def test_alpha_that_the_output_cannot_hold_is_left_out_with_a_warning(self):
+        for number, name in enumerate(self.frames[:3]):
+            pixels = [(level, 255 - level, 90, place % 256) for place, level in enumerate(grey_levels(name))]
+            for channels in (3, 4):
+                write_npy(f"{channels}-{number}.npy", SIZE, channels,
+                          [sample for pixel in pixels for sample in pixel[:channels]])
+        for sources, output in ((["0", "1"], "a.ppm"), (["0", "1"], "a.pfm"), (["%d"], "%d.ppm"),
+                                (["%d"], "a.y4m")):
+            for channels in (3, 4):
+                Path(f"out{channels}").mkdir(exist_ok=True)
+                result = self.succeeds("interpolate", *(f"{channels}-{source}.npy" for source in sources),
+                                       "-o", f"out{channels}/{output}", *FAST)
+                self.assertEqual(result.stderr.count("alpha of 4-0.npy is left out"), channels == 4)
+                self.assertEqual(result.stderr.count("alpha"), channels == 4)
+        self.assertEqual(files_in("out4"), files_in("out3"))
+        pair = ("interpolate", "3-0.npy", "4-1.npy", *FAST, "-o")
+        self.assertIn("alpha of 4-1.npy", self.succeeds(*pair, "b.ppm").stderr)
+        self.assertNotIn("alpha", self.succeeds(*pair, "b.png").stderr)
 
     def test_10_bits_fill_a_video(self):
         self.succeeds("interpolate", "in", "-o", "8.y4m", *FAST)

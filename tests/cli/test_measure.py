@@ -3,10 +3,9 @@ import csv
 import math
 import shutil
 import statistics
-import struct
 from pathlib import Path
 
-from harness import NO_DRIVER, CommandTest, read_flo, read_pfm, write_flo, write_pfm, write_texture
+from harness import NO_DRIVER, CommandTest, read_flo, read_pfm, write_flo, write_npy, write_pfm, write_texture
 
 SIZE = (64, 48)
 FAST = ("--preset", "fast")
@@ -22,12 +21,6 @@ def median_u(name):
     return statistics.median(u for u, _ in read_flo(name))
 
 
-def write_rgba(name, samples):
-    """As .npy."""
-    header = str({"descr": "|u1", "fortran_order": False, "shape": (*SIZE[::-1], 4)}).ljust(117) + "\n"
-    Path(name).write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", 118) + header.encode() + bytes(samples))
-
-
 def levels(name):
     return [int(word) for word in Path(name).read_text().split()[4:]]
 
@@ -40,8 +33,8 @@ class FlowTest(CommandTest):
         write_flo("still.flo", SIZE, [(0, 0)] * len(inside))
         Path("keyed").mkdir()
         for n in range(2):
-            write_rgba("rgba.npy", [sample for level, one in zip(levels(f"clip/{n}.pgm"), inside)
-                                    for sample in (level, level, level, 200 * one)])
+            write_npy("rgba.npy", SIZE, 4, [sample for level, one in zip(levels(f"clip/{n}.pgm"), inside)
+                                            for sample in (level, level, level, 200 * one)])
             self.succeeds("warp", "rgba.npy", "still.flo", "-o", f"keyed/{n}.png")
         for frames, flags in ("clip/{}.pgm", ("--mask", "mask.pgm")), ("keyed/{}.png", ("--alpha",)):
             self.succeeds("flow", frames.format(0), frames.format(1), "-o", "pair.flo", *FAST, *flags)
@@ -52,7 +45,7 @@ class FlowTest(CommandTest):
     def test_a_mask_keeps_its_outline_when_resized(self):
         write_clip([0, 2])
         inside = [x >= 20 for _ in range(SIZE[1]) for x in range(SIZE[0])]
-        write_rgba("shape.npy", [sample for one in inside for sample in (255, 255, 255, 255 * one)])
+        write_npy("shape.npy", SIZE, 4, [sample for one in inside for sample in (255, 255, 255, 255 * one)])
         command = ("flow", "-o", "%d.flo", "--resize", "32x24", *FAST)
         shutil.copy("shape.npy", "0.npy")
         shutil.copy("shape.npy", "1.npy")

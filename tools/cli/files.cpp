@@ -277,7 +277,8 @@ void save(const Output& output, const Results& results, const Encoding& encoding
     else if (output.is_array())
         io::write_array(output.path, results.*output.array);
     else if (output && results.main_is_picture)
-        io::write_picture_with_alpha(output.path, results.main.image());
+        (output.picture_format().alpha ? io::write_picture_with_alpha
+                                       : io::write_picture)(output.path, results.main.image());
     else if (output)
         save(output, (results.*output.array).image(), encoding);
 }

@@ -68,8 +68,7 @@ struct InterpolationJob : Job {
             arguments.forbid({"--from-fps"}, "a video, --to-fps or --speed");
         ClipPlan& plan = clip.emplace(arguments, *this);
         plan.needs = ClipPlan::Needs::four_frames;
-        if (holds.alpha)
-            plan.colour = io::ClipReader::Colour::with_alpha;
+        plan.colour = io::ClipReader::Colour::with_alpha;
         plan.retiming = {.factor = arguments.value<int>("--factor", Domain::integers(2, 64)).value_or(2),
                          .replace_repeats = arguments.has("--replace-repeats")};
         plan.clip_rate = chosen_rate(arguments, "--from-fps");
@@ -109,6 +108,15 @@ struct InterpolationJob : Job {
         return result;
     }
 
+    /// Returns whether there was any to warn of.
+    bool warn_of_alpha(const Picture& picture) const {
+        const bool is_lost = picture.view.layout == PixelLayout::rgba && !holds.alpha;
+        if (is_lost)
+            print_warning(
+                join("the alpha of ", picture.name, " is left out, as only .png, .tif and .exr hold it"));
+        return is_lost;
+    }
+
     FlowOptions options;
     double time;
     bool writes_video;
@@ -122,7 +130,9 @@ struct InterpolationJob : Job {
 
 void interpolate_pair(const InterpolationJob& job) {
     std::vector<Picture> frames;
-    const Engine engine = job.start([&] { frames = read_pictures(job.sources, job.holds.alpha); });
+    const Engine engine = job.start([&] { frames = read_pictures(job.sources, true); });
+    if (!job.warn_of_alpha(frames[0]))
+        job.warn_of_alpha(frames[1]);
     InterpolationOutputs wanted = job.wanted(frames[0].view, frames[1].view);
     job.run([&](TimingDetail timing) {
         wanted.timing = timing;
@@ -158,6 +168,7 @@ void interpolate_clip(const InterpolationJob& job) {
         steady_range = engine.interpolate(opening, FlowOptions(Preset::fast)).range;
     InterpolationStream stream(engine, job.options, wanted, true);
     Retimer retimer(plan.retiming.value());
+    bool warned_of_alpha = false;
     const auto submit = [&](const ClipFrame& frame) {
         if (frame.pictures.empty()) {
             if (!frame.follows)
@@ -169,6 +180,7 @@ void interpolate_clip(const InterpolationJob& job) {
                 retimer = Retimer(plan.retiming.value(), frame.number);
             }
             Picture picture = frame.pictures[0];
+            warned_of_alpha = warned_of_alpha || job.warn_of_alpha(picture);
             if (steady_range && picture.view.format == format)
                 picture.view.range = steady_range;
             if (retimer.add(frame.time, picture.view, picture.memory))
