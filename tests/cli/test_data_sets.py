@@ -92,6 +92,18 @@ class SequenceTest(ClipTest):
             said = self.run_program("stereo", "l", "r", "-o", "%d.pfm", environment=NO_DRIVER).stderr
             self.assertEqual(f"{pair or ''} are paired by their places" in said, bool(pair), said)
 
+    def test_resuming_knows_a_video_by_the_last_sample_of_its_first_frame_too(self):
+        def clip(last):
+            frame = b"FRAME\n" + bytes(range(35)) + bytes(2 * 4 * 3 - 1) + bytes([last])
+            Path("odd.y4m").write_bytes(b"YUV4MPEG2 W7 H5 F25:1 C420jpeg\n" + 2 * frame)
+            return ("interpolate", "odd.y4m", "-o", "out/%d.png", "--skip-existing", *FAST)
+
+        self.succeeds(*clip(0))
+        if not os.listxattr("out/0.png"):
+            self.skipTest("needs extended attributes")
+        self.succeeds(*clip(0))
+        self.refuses(*clip(1), saying=["other contents of A"])
+
     def test_resuming_needs_the_same_inputs_but_not_the_same_pictures(self):
         def write_mask(edge):
             Path("mask.pgm").write_bytes(b"P5 48 32 255 " + bytes(edge) + b"\1" * (48 * 32 - edge))

@@ -5,6 +5,7 @@
 #include "common/text.hpp"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 namespace parallax::tools {
@@ -15,6 +16,13 @@ io::Frame resized(io::Frame frame, Size size) {
     frame.decode = [decode = frame.decode, size] { return resample_frame(decode(), size); };
     frame.load = [decode = frame.decode] { return loaded(decode()); };
     return frame;
+}
+
+/// Whoever looks at an opening frame before the job does shares its pixels, or its error, with the job.
+FoundFrames loaded_once(FoundFrames frames) {
+    for (io::Frame& frame : frames)
+        frame.load = [once = std::async(std::launch::deferred, frame.load).share()] { return once.get(); };
+    return frames;
 }
 
 } // namespace
@@ -46,7 +54,7 @@ ClipInput::ClipInput(const std::vector<File>& sources, io::ClipReader::Colour co
         refuse("the clips differ in length: ", sources.front().path, " has ", left.frame_count().value_or(0),
                " frames and ", sources.back().path, " has ", right.frame_count().value_or(0));
     while (opening_.size() < least_frames)
-        if (opening_.emplace_back(read({})).empty())
+        if (opening_.emplace_back(loaded_once(read({}))).empty())
             refuse(sources[0].path, opening_.size() == 1
                                         ? " has no frames"
                                         : " is a single frame; give a second one, or a clip");

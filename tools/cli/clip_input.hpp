@@ -28,8 +28,8 @@ public:
     /// One of the `least_frames`, before the first call of `next`.
     const FoundFrames& opening(std::size_t number) const { return opening_.at(number); }
 
-    /// Of the first clip's first frame, before any resizing.
-    Size stored_size() const { return first_.load().view.size; }
+    /// Of the first clip's first frame, before any resizing, and before the first call of `next`.
+    Size stored_size() const { return (size_ ? first_ : opening(0)[0]).load().view.size; }
 
     /// From now on, a video's planes go straight to memory that the GPU can read.
     void read_into(const Engine& engine);

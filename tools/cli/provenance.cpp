@@ -48,6 +48,18 @@ private:
     std::uint64_t value_ = 0xcbf29ce484222325;
 };
 
+/// Of a frame as a ClipReader loads it, with no gaps between its rows or planes.
+std::span<const std::byte> bytes_in(const FrameView& frame) {
+    const Size size = frame.size;
+    std::size_t samples = size.area();
+    if (frame.layout != PixelLayout::yuv)
+        samples *= frame.layout == PixelLayout::grey ? 1 : frame.layout == PixelLayout::rgb ? 3 : 4;
+    else if (const Size shared = frame.yuv.subsampling; shared != Size())
+        samples +=
+            2 * Size{(size.width - 1) / shared.width + 1, (size.height - 1) / shared.height + 1}.area();
+    return {static_cast<const std::byte*>(frame.data), samples * bytes_of(frame.format)};
+}
+
 } // namespace
 
 Provenance::Provenance(const Arguments& arguments, const Job& job) {
@@ -69,7 +81,7 @@ Provenance::Provenance(const Arguments& arguments, const Job& job) {
 
 void Provenance::include_sources(const std::vector<File>& sources, const FoundFrames& first_frames) try {
     for (std::size_t i = 0; i < sources.size(); ++i)
-        set(sources[i].flag, Digest().add(first_frames[i].decode().bytes()).text());
+        set(sources[i].flag, Digest().add(bytes_in(first_frames[i].load().view)).text());
 } catch (const Error&) {
     // A damaged frame is reported when it is needed, and --frames may pass it by.
     return;
