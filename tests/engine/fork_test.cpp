@@ -56,5 +56,17 @@ TEST_CASE("the child of a fork gets its own copy of a driver's mapping") {
     munmap(mapping, bytes);
 }
 
+TEST_CASE("a fork copies a block of the heap without a sanitizer's complaint about its neighbours") {
+    const std::vector sevens(10'001, std::byte{7});
+    std::vector result = sevens;
+    const os::CopiedOnFork copied(result);
+    const pid_t child = fork();
+    if (child == 0)
+        std::_Exit(result == sevens ? 0 : 1);
+    int status = -1;
+    waitpid(child, &status, 0);
+    CHECK(status == 0);
+}
+
 } // namespace
 } // namespace parallax::test

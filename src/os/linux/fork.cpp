@@ -31,10 +31,17 @@ std::span<std::byte> pages_around(std::span<std::byte> memory) {
     return {memory.data() - before, round_up(before + memory.size(), page)};
 }
 
-/// Copies `part` to its place in the region's copy.
-void save(const Region& region, std::span<std::byte> part) {
-    std::ranges::copy(part, static_cast<std::byte*>(region.copy) +
-                                (part.data() - pages_around(region.memory).data()));
+/// Where `part` lies in the region's copy.
+std::byte* place_of(const Region& region, std::span<std::byte> part) {
+    return static_cast<std::byte*>(region.copy) + (part.data() - pages_around(region.memory).data());
+}
+
+/// For bytes of other objects and of the allocator, which a host's AddressSanitizer would take for an
+/// overflow. It checks every memcpy, so `volatile` keeps the loop from becoming one.
+[[gnu::no_sanitize_address]] void copy_unchecked(const volatile std::byte* from, std::size_t count,
+                                                 std::byte* to) {
+    for (std::size_t i = 0; i < count; ++i)
+        to[i] = from[i];
 }
 
 void before_fork() {
@@ -43,7 +50,7 @@ void before_fork() {
         region.copy = mmap(nullptr, pages_around(region.memory).size(), PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (region.copy != MAP_FAILED)
-            save(region, region.memory);
+            std::ranges::copy(region.memory, place_of(region, region.memory));
     }
 }
 
@@ -64,7 +71,7 @@ void in_child() {
              {std::span(pages.data(), region.memory.data()),
               std::span(std::to_address(region.memory.end()), std::to_address(pages.end()))})
             if (const std::span page = pages_around(others); msync(page.data(), page.size(), MS_ASYNC) == 0)
-                save(region, others);
+                copy_unchecked(others.data(), others.size(), place_of(region, others));
         mremap(region.copy, pages.size(), pages.size(), MREMAP_MAYMOVE | MREMAP_FIXED, pages.data());
     }
     regions_mutex.unlock();
