@@ -35,7 +35,7 @@ std::string to_text(const Json& value) {
         return value.is_string() ? value.get<std::string>() : value.dump();
     std::string list;
     for (const Json& word : value)
-        list += (list.empty() ? "" : ",") + to_text(word);
+        list.append(list.empty() ? "" : ",").append(to_text(word));
     return value.empty() ? "none" : list;
 }
 
