@@ -10,6 +10,7 @@ target_link_libraries(parallax PRIVATE Threads::Threads)
 parallax_precompile(parallax <epoxy/gl.h> <glm/glm.hpp>)
 parallax_embed_shaders(parallax ${PROJECT_SOURCE_DIR}/shaders)
 parallax_embed_weights(parallax ${CMAKE_CURRENT_SOURCE_DIR}/learned/flow.weights)
+parallax_embed_weights(parallax ${CMAKE_CURRENT_SOURCE_DIR}/learned/stereo.weights)
 
 add_subdirectory(core)
 add_subdirectory(options)

@@ -42,7 +42,7 @@ struct Finding {
         aligned,
         /// Frames of a clip repeat the one before: count, and first, the number of the first.
         repeated,
-        /// The learned refinement was skipped, since there is a mask.
+        /// The learned refinement was skipped, since flow has a mask, or stereo too low a memory limit.
         unrefined,
     };
 

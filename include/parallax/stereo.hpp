@@ -48,6 +48,9 @@ struct PARALLAX_API StereoOptions {
     bool automatic_range = false;
     /// With `automatic_range`: `range.minimum` stays, and only the count is found.
     bool keep_minimum = false;
+    /// A small embedded network then refines a run's disparity, and rates the confidence. It is left out if
+    /// the memory limit has no room for it.
+    bool learned = false;
 
     /// Throws an Error that has the key of the first option out of range.
     void validate() const;

@@ -66,6 +66,7 @@ class StereoKeywords(CommonKeywords, total=False):
     texture_threshold: int | None
     uniqueness: float | None
     subpixel: bool | None
+    learned: bool | None
     refine: str | Sequence[str] | None
     consistency_tolerance: float | None
     speckle_area: int | None

@@ -7,13 +7,13 @@ layout(local_size_x = side, local_size_y = side) in;
 
 uniform sampler2D picture;
 uniform int encoding;
-uniform int layer;
+uniform int first_row, layer;
 layout(rgba16f) uniform writeonly image2DArray pictures;
 
 shared float lumas[padded][padded];
 
 vec3 colour_at(ivec2 position) {
-    return max(read_colour(picture, encoding, clamped(position)) / 255.0, 0.0);
+    return max(read_colour(picture, encoding, clamped(position) + ivec2(0, first_row)) / 255.0, 0.0);
 }
 
 void main() {

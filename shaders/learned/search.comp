@@ -1,13 +1,13 @@
-// The flow of whole pixels, within a square around the given one, whose descriptors are closest.
+// The flow of whole pixels, within a window around the given one, whose descriptors are closest.
 #include "learned/descriptor.glsl"
 
-// The square is dealt out among the invocations along z.
+// The window is dealt out among the invocations along z.
 const int parts = 16;
 layout(local_size_x = 8, local_size_y = 4, local_size_z = parts) in;
 
 uniform int source_frame;
 uniform sampler2D flow;
-uniform int radius;
+uniform ivec2 reach;
 layout(rg32f) uniform writeonly image2D found;
 
 // Among equal matches, as in a flat region, the nearest wins.
@@ -22,10 +22,10 @@ void main() {
     vec2 centre = floor(flow_at(flow, pixel) + 0.5);
     vec4 own[descriptor_slices] = descriptor_at(pixel, source_frame);
 
-    int side = 2 * radius + 1;
+    ivec2 sides = 2 * reach + 1;
     vec3 best = vec3(1e9, 0.0, 0.0);
-    for (int tap = int(local.z); tap < side * side; tap += parts * rolled_step()) {
-        ivec2 offset = ivec2(tap % side, tap / side) - radius, position = pixel + ivec2(centre) + offset;
+    for (int tap = int(local.z); tap < sides.x * sides.y; tap += parts * rolled_step()) {
+        ivec2 offset = ivec2(tap % sides.x, tap / sides.x) - reach, position = pixel + ivec2(centre) + offset;
         vec4 other[descriptor_slices] = descriptor_at(position, source_frame ^ 1);
         // This is 1 - correlation, but exactly zero for equal descriptors however they were rounded.
         float cost = 0.0;

@@ -3,7 +3,7 @@
 
 #include "flow/tuning.hpp"
 #include "imaging/pyramid.hpp"
-#include "learned/network.hpp"
+#include "learned/flow_network.hpp"
 
 #include <parallax/flow.hpp>
 
@@ -22,7 +22,7 @@ gl::Texture make_still_field();
 /// What the learned refinement keeps from run to run.
 struct LearnedInputs {
     LearnedInputs(gpu::Dispatcher& gpu, Size size)
-        : weights(learned::load_weights(gpu.capabilities())), pictures(gpu, size, 4, 2) {}
+        : weights(learned::parse_weights(learned::flow_weights()), gpu.capabilities()), pictures(gpu, size, 4, 2) {}
 
     learned::Weights weights;
     /// Its frames go with the pyramid's layers.

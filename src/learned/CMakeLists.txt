@@ -2,6 +2,9 @@ target_sources(parallax PRIVATE
     convolution.cpp
     correlation.cpp
     fields.cpp
-    network.cpp
+    flow_network.cpp
+    stereo_network.cpp
+    surfaces.cpp
+    trunk.cpp
     weights.cpp
     weights_file.cpp)

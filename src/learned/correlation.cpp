@@ -14,13 +14,13 @@ Tensor normalise(gpu::Dispatcher& gpu, Tensor descriptors) {
     return descriptors;
 }
 
-Flow search(gpu::Dispatcher& gpu, const FramePair& descriptors, const gl::TextureRef& flow, int radius) {
+Flow search(gpu::Dispatcher& gpu, const FramePair& descriptors, const gl::TextureRef& flow, glm::ivec2 reach) {
     Flow found = gpu.texture(GL_RG32F, flow.size);
     gpu.dispatch({
         .label = "search",
         .shader = "learned/search.comp",
         .resources = {reads("descriptors", descriptors.frames), reads("flow", flow), writes("found", found)},
-        .uniforms = {{"size", flow.size}, {"source_frame", descriptors.source}, {"radius", radius}},
+        .uniforms = {{"size", flow.size}, {"source_frame", descriptors.source}, {"reach", reach}},
         .extent = flow.size,
     });
     return found;

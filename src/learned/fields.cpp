@@ -26,24 +26,25 @@ void apply_decision(gpu::Dispatcher& gpu, const Candidates& candidates, const Te
 
 } // namespace
 
-void prepare(gpu::Dispatcher& gpu, const imaging::Input& picture, const TensorView& frame) {
+void prepare(gpu::Dispatcher& gpu, const imaging::Input& picture, const TensorView& frame, int first_row) {
     gpu.dispatch({
         .label = "prepare",
         .shader = "learned/prepare.comp",
         .resources = {reads("picture", picture), writes("pictures", frame)},
-        .uniforms = {{"size", picture.size}, {"encoding", picture.encoding}, {"layer", frame.first_layer}},
-        .extent = picture.size,
+        .uniforms = {{"size", frame.size}, {"first_row", first_row}, {"encoding", picture.encoding}, {"layer", frame.first_layer}},
+        .extent = frame.size,
     });
 }
 
 Tensor inspect(gpu::Dispatcher& gpu, const FramePair& pictures, const gl::TextureRef& flow,
-               const gl::TextureRef& backward, const gl::TextureRef& reference, int reach) {
+               const gl::TextureRef& check, const gl::TextureRef& reference, int reach) {
     Tensor evidence(gpu, flow.size, 8);
     gpu.dispatch({
         .label = "inspect",
         .shader = "learned/inspect.comp",
+        .defines = {{"BY_CONFIDENCE", check.format == GL_R32F}},
         .resources = {samples("pictures", pictures.frames), reads("flow", flow),
-                      samples("backward", backward), reads("reference", reference),
+                      samples("check", check), reads("reference", reference),
                       writes("evidence", evidence)},
         .uniforms = {{"size", flow.size}, {"source_layer", pictures.source}, {"reference_reach", reach}},
         .extent = flow.size,

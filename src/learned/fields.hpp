@@ -25,13 +25,13 @@ struct Verdict {
     float max_motion = 1e6F;
 };
 
-/// Writes a picture, as the network sees it, into a frame of four channels.
-void prepare(gpu::Dispatcher& gpu, const imaging::Input& picture, const TensorView& frame);
+/// Writes a picture, as the network sees it, into a frame of four channels, which may hold only some rows.
+void prepare(gpu::Dispatcher& gpu, const imaging::Input& picture, const TensorView& frame, int first_row = 0);
 
 /// Eight channels of evidence on a full-size flow, the first of which is doubt. The flow is compared with the
-/// mean of four pixels of `reference` at the distance `reach`.
+/// mean of four pixels of `reference` at the distance `reach`. `check` is the backward flow, or a GL_R32F map of confidence.
 Tensor inspect(gpu::Dispatcher& gpu, const FramePair& pictures, const gl::TextureRef& flow,
-               const gl::TextureRef& backward, const gl::TextureRef& reference, int reach);
+               const gl::TextureRef& check, const gl::TextureRef& reference, int reach);
 
 /// A flow of 1/factor the size. The higher a pixel's first channel of `doubt`, the less it adds.
 Flow pool(gpu::Dispatcher& gpu, const gl::TextureRef& flow, const Tensor& doubt, int factor);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/buffer.hpp"
+#include "gl/capabilities.hpp"
 #include "learned/weights_file.hpp"
 
 #include <map>
@@ -29,6 +30,9 @@ struct Layer : LayerShape {
 class Weights {
 public:
     Weights(std::span<const StoredLayer> layers, Precision precision);
+    /// At the fastest precision that the driver has.
+    Weights(std::span<const StoredLayer> layers, const gl::Capabilities& capabilities)
+        : Weights(layers, capabilities.packed_halves ? Precision::half : Precision::single) {}
 
     /// Throws if there is none of that name.
     const Layer& operator[](std::string_view name) const;

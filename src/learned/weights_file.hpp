@@ -30,7 +30,8 @@ struct StoredLayer : LayerShape {
 /// Throws unless the file is whole, of this version, and has only layers that `convolve` can run.
 std::vector<StoredLayer> parse_weights(std::span<const std::byte> file);
 
-/// flow.weights, as the build found it.
-std::span<const std::byte> embedded_weights();
+/// flow.weights and stereo.weights, as the build found them.
+std::span<const std::byte> flow_weights();
+std::span<const std::byte> stereo_weights();
 
 } // namespace parallax::learned

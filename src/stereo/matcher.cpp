@@ -12,12 +12,6 @@ namespace {
 
 using gpu::TextureLease;
 
-// Scratch outside the matcher, at four bytes each: two guides, three maps, margins, keys, the islands' labels
-// and areas, stand-ins for two targets, and a word for each row. The correlations take one byte.
-std::size_t map_bytes(Size size) {
-    return 4 * (11 * size.area() + size.height) + size.area();
-}
-
 /// Hands a map from stage to stage through scratch textures, and lets the last stage write the target.
 class MapChain {
 public:
@@ -127,16 +121,22 @@ void match_volume(gpu::Dispatcher& gpu, const StereoOptions& options, const Volu
 
 } // namespace
 
+// Scratch outside the matcher, at four bytes each: two guides, three maps, margins, keys, the islands' labels
+// and areas, stand-ins for two targets, and a word for each row. The correlations take one byte.
+std::size_t map_bytes(Size size) {
+    return 4 * (11 * size.area() + size.height) + size.area();
+}
+
 void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
-              const gl::TextureRef& disparity, const gl::TextureRef& confidence, float least_correlation) {
+              const gl::TextureRef& disparity, const gl::TextureRef& confidence, const Circumstances& circumstances) {
     const auto* volume = std::get_if<VolumeMatcher>(&options.matcher);
     const auto* blocks = std::get_if<BlockMatcher>(&options.matcher);
     const Size size = pair.left.size;
-    require_room(options, size, map_bytes(size) + (blocks ? block_matching_bytes(*blocks, size) : 0));
+    const std::size_t held_bytes = circumstances.held_bytes + map_bytes(size);
+    require_room(options, size, held_bytes + (blocks ? block_matching_bytes(*blocks, size) : 0));
     std::optional<Tiling> tiling;
     if (volume)
-        tiling = plan_tiling(gpu.capabilities(), *volume, options.range, size, options.memory_limit,
-                             map_bytes(size));
+        tiling = plan_tiling(gpu.capabilities(), *volume, options.range, size, options.memory_limit, held_bytes);
 
     const int stride = volume ? volume->stride : 1;
     const Size points = ceil_div(size, stride);
@@ -168,7 +168,7 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     if (optimised)
         correlate(gpu, options, chain.next(), pair, stride, correlations);
     if (refinement.speckle)
-        remove_speckles(gpu, *refinement.speckle, chain.next(), stride, correlations, least_correlation);
+        remove_speckles(gpu, *refinement.speckle, chain.next(), stride, correlations, circumstances.least_correlation);
     if (smooths)
         smooth_weak_matches(gpu, chain.next(), correlations, guide, stride);
     if (refinement.planes)

@@ -416,6 +416,8 @@ Schema<O> make_schema() {
     add_aggregations(schema);
     add_optimisers(schema);
     add_block_matching_and_selection(schema);
+    schema.add(row_for<O, bool>({"learned", "Refine the final map with the embedded network", off_or_on()},
+                                [](O& options) { return &options.learned; }));
     schema.group = "Refinement";
     add_refinements(schema);
     return schema;

@@ -42,6 +42,7 @@ StereoOptions::StereoOptions(Preset preset) : refinement(usual_refinement) {
         refinement.planes = PlaneFit();
         refinement.median->window = 5;
         refinement.bilateral = DisparityBilateralFilter();
+        learned = true;
         return;
     case Preset::precise:
         refuse("the preset precise is for flow alone");

@@ -86,7 +86,7 @@ CoarseMatch match_coarsely(gpu::Dispatcher& gpu, const Pair& pair, std::size_t m
     CoarseMatch match{gpu.texture(GL_R32F, left.size), gpu.texture(GL_R32F, left.size), factor};
     estimate(gpu, coarse_options(left.size.width, memory_limit),
              {{left, imaging::Input::colour}, {right, imaging::Input::colour}}, match.disparities,
-             match.confidence, least_correlation);
+             match.confidence, {.least_correlation = least_correlation});
     return match;
 }
 

@@ -82,13 +82,10 @@ Split::Split(int total_length, int pieces, int overlap)
       extent(std::min(length, kept + std::min(pieces - 1, 2) * margin)) {}
 
 Tile Tiling::tile(int index) const {
-    const glm::ivec2 kept{index % across.count() * across.kept, index / across.count() * down.kept};
-    const auto start = [](const Split& split, int first) {
-        return std::clamp(first - split.margin, 0, split.length - split.extent);
-    };
-    return {
-        {{start(across, kept.x), start(down, kept.y)}, {across.extent, down.extent}},
-        {kept, {std::min(across.kept, across.length - kept.x), std::min(down.kept, down.length - kept.y)}}};
+    const int column = index % across.count();
+    const int row = index / across.count();
+    return {{{across.first_covered(column), down.first_covered(row)}, {across.extent, down.extent}},
+            {{across.first_kept(column), down.first_kept(row)}, {across.kept_in(column), down.kept_in(row)}}};
 }
 
 Tiling plan_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, DisparityRange range,

@@ -3,6 +3,8 @@
 
 #include "stereo/volume.hpp"
 
+#include <algorithm>
+
 namespace parallax::stereo {
 
 /// Equal, overlapping pieces of one axis.
@@ -16,6 +18,10 @@ struct Split {
     int extent;
 
     int count() const { return ceil_div(length, kept); }
+    int first_kept(int piece) const { return piece * kept; }
+    /// The last piece may keep less.
+    int kept_in(int piece) const { return std::min(kept, length - first_kept(piece)); }
+    int first_covered(int piece) const { return std::clamp(first_kept(piece) - margin, 0, length - extent); }
 };
 
 struct Tile {

@@ -1,6 +1,7 @@
 #include "stereo/workspace.hpp"
 
 #include "gpu/host_texture.hpp"
+#include "stereo/learned.hpp"
 #include "stereo/matcher.hpp"
 
 #include <bit>
@@ -38,7 +39,14 @@ void Workspace::match(gpu::Context& context, const StereoOptions& options, const
             gpu::Dispatcher gpu(context, pool_, {.text = "stereo total", .size = size});
             const gpu::Output disparity_output(gpu, disparity);
             const gpu::Output confidence_output(gpu, confidence);
-            estimate(gpu, bounded, pair, disparity_output, confidence_output);
+            const bool learns = runs_network(bounded, size);
+            skipped_network_ = options.learned && !learns;
+            if (learns && !weights_)
+                weights_.emplace(learned::parse_weights(learned::stereo_weights()), context.capabilities);
+            if (learns)
+                estimate_learned(gpu, *weights_, bounded, pair, disparity_output, confidence_output);
+            else
+                estimate(gpu, bounded, pair, disparity_output, confidence_output);
             disparity_output.deliver(gpu);
             confidence_output.deliver(gpu);
             return;
@@ -74,6 +82,7 @@ std::optional<std::size_t> Workspace::lowered_limit() const {
 
 void Workspace::release() {
     pool_.release();
+    weights_.reset();
     options_.reset();
     retried_ = false;
 }

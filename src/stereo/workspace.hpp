@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/memory_watch.hpp"
+#include "learned/weights.hpp"
 #include "stereo/stages.hpp"
 
 #include <optional>
@@ -27,6 +28,9 @@ public:
     /// The limit in force, if the GPU has refused the one that was chosen.
     std::optional<std::size_t> lowered_limit() const;
 
+    /// Whether the last match left out the learned refinement for lack of room.
+    bool skipped_network() const { return skipped_network_; }
+
     std::size_t bytes() const { return pool_.bytes(); }
     void release();
 
@@ -36,12 +40,14 @@ private:
     StereoOptions prepare(const gpu::Context& context, const StereoOptions& options, Size size);
 
     gpu::Pool pool_;
+    std::optional<learned::Weights> weights_;
     /// What the pool was filled for.
     std::optional<StereoOptions> options_;
     Size size_;
     int widest_count_ = 0;
     std::size_t limit_ = 0;
     bool retried_ = false;
+    bool skipped_network_ = false;
 };
 
 } // namespace parallax::stereo

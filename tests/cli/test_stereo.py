@@ -153,7 +153,8 @@ class EveryFlagTest(CommandTest):
             "--census-height": 3, "--census-share": 0.2, "--step-penalty": 1, "--jump-penalty": 0.5,
             "--edge-contrast": 500, "--paths": 8, "--uniqueness": 0.9, "--subpixel": "off",
             "--consistency-tolerance": 0, "--speckle-area": 1, "--speckle-tolerance": 0.05,
-            "--median-window": 3, "--median-sigma": 90, "--preset": "fast", "--min-disparity": 5},
+            "--median-window": 3, "--median-sigma": 90, "--preset": "fast", "--min-disparity": 5,
+            "--learned": "on"},
         ("--method", "bm", "--refine", "bilateral"): {
             "--window": 3, "--prefilter": "normalised", "--cap": 3, "--texture-threshold": 500,
             "--filter-window": 3, "--filter-iterations": 2, "--filter-sigma": 90, "--filter-edge": 0.9,

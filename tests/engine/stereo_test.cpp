@@ -239,4 +239,17 @@ TEST_CASE("stereo refuses outputs that it cannot give") {
 }
 
 } // namespace
+TEST_CASE("a finding says when the memory limit has no room for the network") {
+    const auto is_unrefined = [](bool learned, std::size_t mebibytes) {
+        StereoOptions options = searching(16);
+        options.learned = learned;
+        options.memory_limit = mebibytes << 20;
+        const StereoResult result = stereo_of(view_at(0), view_at(6), options);
+        return std::ranges::count(result.findings, Code::unrefined, &Finding::code) == 1;
+    };
+    CHECK(is_unrefined(true, 2));
+    CHECK_FALSE(is_unrefined(false, 2));
+    CHECK_FALSE(is_unrefined(true, 8));
+}
+
 } // namespace parallax::test

@@ -12,12 +12,6 @@ using glm::ivec2, glm::vec2, glm::vec3, glm::vec4;
 namespace {
 
 constexpr Size size{19, 13};
-constexpr std::array<ivec2, 8> neighbours{
-    {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-2, -2}, {2, -2}, {-2, 2}, {2, 2}}};
-
-vec2 signed_log(vec2 values) {
-    return glm::sign(values) * glm::log(1.0F + glm::abs(values));
-}
 
 float leaves_frame(vec2 landing) {
     return landing == glm::clamp(landing, vec2(-0.5F), vec2(size.width, size.height) - 0.5F) ? 0 : 1;
@@ -256,15 +250,15 @@ TEST_CASE("descriptors are normalised, looked up and searched as the reference d
 
     // Rounding may tip a tie, so it is the score that must be the best.
     const Plane<vec2> found =
-        to_plane<vec2>(search(rig.gpu, {descriptors, source}, choices.textures.flow, 4));
+        to_plane<vec2>(search(rig.gpu, {descriptors, source}, choices.textures.flow, {4, 2}));
     const Plane<float> shortfall(size, [&](ivec2 p) {
         const vec2 centre = glm::floor(choices.at(p, 0) + 0.5F);
         const auto score = [&](vec2 flow) {
             return correlation(units, source, p, flow) - 1e-3F * glm::distance(flow, centre);
         };
         float best = -1;
-        for (int tap = 0; tap < 81; ++tap)
-            best = std::max(best, score(centre + vec2(ivec2(tap % 9, tap / 9) - 4)));
+        for (int tap = 0; tap < 45; ++tap)
+            best = std::max(best, score(centre + vec2(ivec2(tap % 9, tap / 9) - ivec2(4, 2))));
         return std::abs(best - score(found(p)));
     });
     CHECK(std::ranges::all_of(shortfall.values, [](float value) { return value < 2e-3F; }));

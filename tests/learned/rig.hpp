@@ -15,6 +15,13 @@ namespace parallax::test {
 /// A tensor's layers.
 using Slices = std::vector<Plane<glm::vec4>>;
 
+inline constexpr std::array<glm::ivec2, 8> neighbours{
+    {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-2, -2}, {2, -2}, {-2, 2}, {2, 2}}};
+
+inline glm::vec2 signed_log(glm::vec2 values) {
+    return glm::sign(values) * glm::log(1.0F + glm::abs(values));
+}
+
 struct LearnedRig {
     explicit LearnedRig(Path path = Path::fastest) : gpu(*gpu::Context::of(device(path)), pool, {"test"}) {}
 

@@ -30,19 +30,19 @@ struct Matcher {
 
 } // namespace
 
-/// An item takes one row of a pixel's square. `bests` is (rows, batch, 3, height, width): the flow and its
+/// An item takes one row of a pixel's window. `bests` is (rows, batch, 3, height, width): the flow and its
 /// score.
 extern "C" void search_rows(const Vec4* source, const Vec4* target, const float* flow, float* bests,
-                            int batch, int height, int width, int reach, void* stream) {
-    for_each_item((2 * reach + 1) * batch * height * width, stream, [=] PORTABLE(int item) {
+                            int batch, int height, int width, int reach_x, int reach_y, void* stream) {
+    for_each_item((2 * reach_y + 1) * batch * height * width, stream, [=] PORTABLE(int item) {
         const Grid grid{height, width};
         const Pixel slot = grid.pixel(item), p{slot.image % batch, slot.x, slot.y};
-        const int down = slot.image / batch - reach;
+        const int down = slot.image / batch - reach_y;
         const Matcher correlation(grid, source, target, p);
         const Pixel centre = Cell(p.image, grid.read(flow, p) + Vec2{0.5F, 0.5F}).corner;
         int best = 0;
         float top = -1e9F;
-        for (int right = -reach; right <= reach; ++right) {
+        for (int right = -reach_x; right <= reach_x; ++right) {
             const float score = correlation(p.moved(centre.x + right, centre.y + down)) -
                                 distance_penalty * sqrtf(right * right + down * down);
             best = score > top ? right : best;

@@ -31,11 +31,11 @@ def normalise(features: Tensor) -> Descriptors:
 
 
 @torch.no_grad()
-def search(descriptors: Descriptors, flow: Tensor, radius: int) -> Tensor:
-    """The flow of whole pixels, within a square around the given one, that correlates best."""
+def search(descriptors: Descriptors, flow: Tensor, reach: tuple[int, int]) -> Tensor:
+    """The flow of whole pixels, at most `reach` across and down from the given one, that correlates best."""
     batch, height, width = extent(flow)
-    rows = flow.new_empty(2 * radius + 1, batch, 3, height, width)
-    launch("search_rows", [*descriptors, flow.contiguous(), rows], [batch, height, width, radius])
+    rows = flow.new_empty(2 * reach[1] + 1, batch, 3, height, width)
+    launch("search_rows", [*descriptors, flow.contiguous(), rows], [batch, height, width, *reach])
     return rows[:, :, :2].take_along_dim(rows[:, :, 2:].argmax(0, keepdim=True), 0)[0]
 
 

@@ -1,4 +1,4 @@
-"""Draws pairs with their truth and their classical flow, and keeps a pool of recent ones."""
+"""Draws pairs with their truth and their classical result, and keeps a pool of recent ones."""
 import itertools
 from typing import NamedTuple
 
@@ -8,20 +8,24 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 
-from . import native, scenes, worlds
-from .classical import PRESETS, classical_flow
+from . import native, rooms, scenes, worlds
+from .classical import PRESETS, classical_flow, classical_stereo
 from .layers import MOST_LAYERS, flatten
+from .layout import Task
 from .scenes import Dice, Scene
 from .textures import make_banks
 
-SHARES = {scenes.stage: 0.47, worlds.street: 0.25, worlds.flight: 0.22, scenes.fluid: 0.04,
-          scenes.plain: 0.02}
+SHARES = {
+    "flow": {scenes.stage: 0.42, worlds.street: 0.25, worlds.flight: 0.27, scenes.fluid: 0.04,
+             scenes.plain: 0.02},
+    "stereo": {rooms.room: 0.55, worlds.street: 0.27, worlds.flight: 0.165, rooms.wall: 0.015},
+}
 
 
 class Pairs(NamedTuple):
     # (count, 2, 3, height, width) bytes.
     frames: Tensor
-    # The flow and the backward flow.
+    # The flow and the backward flow, or the disparity and its confidence.
     classical: Tensor
     # Flow, and 1 where the second frame shows the same point.
     truth: Tensor
@@ -38,17 +42,32 @@ def forget_parts(classical: Tensor) -> Tensor:
     return torch.where(blobs > 0.7 * astray - 0.2, smooth, classical)
 
 
+def develop(frames: Tensor, mismatch: float) -> Tensor:
+    """Sharpens or softens the pictures and their noise. `mismatch` is how much the two cameras differ."""
+    def differences(channels: int = 1) -> Tensor:
+        return mismatch * torch.randn(2 * len(frames), channels, 1, 1, device=frames.device)
+
+    planes = frames.flatten(0, 1) / 255
+    soft = F.avg_pool2d(F.avg_pool2d(F.pad(planes, [1] * 4, mode="replicate"), 2, 1), 2, 1)
+    amount = 2.5 * torch.rand_like(planes[::2, :1, :1, :1]).repeat_interleave(2, 0) - 1 + 0.25 * differences()
+    planes = (planes + amount * (planes - soft)).clamp(0, 1) ** (0.05 * differences()).exp()
+    coloured = (planes[:, :1] != planes[:, 1:2]).flatten(1).any(1)[:, None, None, None]
+    planes = planes * (1 + 0.02 * coloured * differences(3))
+    return (255 * planes).round().clamp(0, 255).byte().view_as(frames)
+
+
 class Scripts(Dataset[tuple[Tensor, Tensor]]):
     """Item n is the layers and cameras of `count` scenes, as draw.cu reads them."""
 
-    def __init__(self, seed: int, count: int, width: int, height: int, per_kind: int) -> None:
+    def __init__(self, task: Task, seed: int, count: int, width: int, height: int, per_kind: int) -> None:
+        self.task = task
         self.seed, self.count, self.width, self.height, self.per_kind = seed, count, width, height, per_kind
 
     def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
         dice = Dice(f"{self.seed} {index}")
-        stacks, cameras = [], []
-        for compose in dice.choices(list(SHARES), list(SHARES.values()), k=self.count):
-            scene = Scene(dice, self.width, self.height, self.per_kind)
+        shares, stacks, cameras = SHARES[self.task], [], []
+        for compose in dice.choices(list(shares), list(shares.values()), k=self.count):
+            scene = Scene(dice, self.width, self.height, self.per_kind, stereo=self.task == "stereo")
             compose(scene)
             layers, camera = scene.finished()
             stack = np.array([flatten(layer) for layer in layers], np.float32)
@@ -73,6 +92,9 @@ class Studio:
         truth = torch.empty(count, 3, height, width, device=self.device)
         native.launch("draw", [self.textures, self.eddies, *records, frames, truth],
                       [count, MOST_LAYERS, height, width, self.dice.getrandbits(31)])
+        stereo = self.scripts.task == "stereo"
+        if developed := count * 2 // 3 if stereo else count // 3:
+            frames[-developed:] = develop(frames[-developed:], 1 if stereo else 0.2)
         # OpenGL's renderings have their bottom row first.
         if self.dice.chance(0.1):
             frames, truth = frames.flip(-2), truth.flip(-2)
@@ -81,7 +103,11 @@ class Studio:
 
     def pairs(self) -> Pairs:
         frames, truth = self.draw()
-        classical = classical_flow(frames, self.dice.choices(list(PRESETS), list(PRESETS.values()))[0])
+        shares = PRESETS[self.scripts.task]
+        preset = self.dice.choices(list(shares), list(shares.values()))[0]
+        if self.scripts.task == "stereo":
+            return Pairs(frames, classical_stereo(frames, preset), truth)
+        classical = classical_flow(frames, preset)
         lost = len(frames) // 4
         if lost:
             classical[:lost] = forget_parts(classical[:lost])

@@ -6,6 +6,8 @@ namespace {
 
 constexpr int texture_side = 512;
 constexpr int samples = 12;
+/// Layers that are closer than this, in pixels of disparity, keep their order.
+constexpr float depth_tolerance = 0.05F;
 
 struct Homography {
     float m[9];
@@ -21,7 +23,7 @@ struct Homography {
 struct Material {
     float texture;
     Vec2 scale, offset;
-    float contrast, colour[3], shading, relighting;
+    float contrast, colour[3], shading, relighting, sparkle;
 };
 
 struct Layer {
@@ -33,11 +35,11 @@ struct Layer {
     float eddies, eddy_scale;
     Vec2 eddy_x, eddy_y;
     float opacity, patchiness, defocus;
-    Vec2 rounding;
+    Vec2 rounding, bulge;
 };
 
 struct Camera {
-    float layer_count, shutter, gains[2], saturation, gamma, noise, colour_noise, vignette;
+    float layer_count, shutter, gains[2], saturation, gamma, noise, colour_noise, vignette, depth_test;
 };
 
 /// Tiling textures: three channels of log colour, and one of smooth noise.
@@ -75,7 +77,12 @@ struct Scene {
 
     PORTABLE Vec2 flow(const Layer& layer, Vec2 p) const {
         // What rushes past the camera grows at most this much.
-        const Vec2 rigid = layer.motion.map(p, 0.45F) - p;
+        Vec2 rigid = layer.motion.map(p, 0.45F) - p;
+        if (layer.bulge.x != 0 || layer.bulge.y != 0) {
+            const Vec2 place = Vec2{1 / layer.radii.x, 1 / layer.radii.y} * on_layer(layer, p + rigid);
+            const auto arc = [](float at) { return sqrtf(1.1F - fminf(at * at, 1)) - sqrtf(0.1F); };
+            rigid.x -= layer.bulge.x * arc(place.x) + layer.bulge.y * arc(place.y);
+        }
         if (layer.eddy_scale == 0)
             return rigid;
         const Vec4 eddy = eddies.at(layer.eddies, layer.eddy_scale * p + layer.material.offset);
@@ -129,7 +136,10 @@ struct Scene {
         const Material& material = layer.material;
         const Vec2 place = on_layer(layer, q), p = material.scale * place + material.offset;
         const float across = clamp(place.y / layer.radii.y, -1, 1);
-        const Vec4 pattern = contrast * textures.at(material.texture, p);
+        Vec4 pattern = contrast * textures.at(material.texture, p);
+        if (material.sparkle > 0)
+            pattern = pattern + contrast * material.sparkle *
+                                    textures.at(material.texture, 1.6F * p + frame * Vec2{171, 293});
         const float light = textures.at(material.texture, 0.13F * p).w;
         const float gain = material.shading * light + frame * material.relighting * (1 + light) +
                            dot(layer.rounding, Vec2{across * across, across});
@@ -138,44 +148,96 @@ struct Scene {
                 layer.opacity * clamp(1 - layer.patchiness * (1 + light), 0, 1)};
     }
 
-    /// The samples are spread over the lens and the shutter time, and pass through the layers front to back.
+    /// Of a layer in a stereo pair, at a pixel of either frame.
+    PORTABLE float disparity(const Layer& layer, Vec2 pixel, int frame) const {
+        Vec2 p = pixel;
+        for (int i = 0; i < 3 * frame; ++i)
+            p.x += (pixel.x - p.x - flow(layer, p).x) / layer.motion.m[0];
+        return -flow(layer, p).x;
+    }
+
+    /// The samples are spread over the lens and the shutter time.
+    PORTABLE Vec2 sample_offset(const Layer& layer, Vec2 motion, int i, float jitter) const {
+        const float time = camera.shutter * ((i + jitter) / samples - 0.5F);
+        const float radius = layer.defocus * sqrtf((5 * i % samples + 0.5F) / samples);
+        return time * motion + radius * Vec2{cosf(2.4F * i), sinf(2.4F * i)};
+    }
+
+    /// Calls `visit(index, motion, centre, footprint)` front to back for the layers near a pixel, until it
+    /// returns false.
+    template <class Visit>
+    PORTABLE void for_each_layer(Vec2 pixel, int frame, Visit visit) const {
+        for (int index = static_cast<int>(camera.layer_count) - 1; index >= 0; --index) {
+            const Layer& layer = layers[index];
+            const Vec2 motion = flow(layer, pixel), centre = pixel + (1.0F - frame) * motion;
+            const Footprint seen = footprint(layer, centre);
+            if (!misses(layer, seen, layer.defocus + camera.shutter / 2 * length(motion)) &&
+                !visit(index, motion, centre, seen))
+                return;
+        }
+    }
+
+    /// For each sample, the opaque layer that passes the depth test.
+    PORTABLE void find_nearest(Vec2 pixel, int frame, int* nearest) const {
+        float depths[samples];
+        for (float& depth : depths)
+            depth = -1e9F;
+        for_each_layer(pixel, frame, [&](int index, Vec2 motion, Vec2 centre, Footprint) {
+            const Layer& layer = layers[index];
+            const float own = disparity(layer, pixel, frame);
+#pragma unroll
+            for (int i = 0; i < samples; ++i)
+                if (layer.opacity == 1 && own > depths[i] + depth_tolerance &&
+                    covers(layer, centre + sample_offset(layer, motion, i, 0))) {
+                    depths[i] = own;
+                    nearest[i] = index;
+                }
+            return true;
+        });
+    }
+
     PORTABLE Vec4 radiance(Vec2 pixel, int frame, float jitter) const {
+        int nearest[samples]{};
+        if (camera.depth_test != 0)
+            find_nearest(pixel, frame, nearest);
         float clear[samples];
         for (float& share : clear)
             share = 1.0F / samples;
         Vec4 sum{};
-        for (int index = static_cast<int>(camera.layer_count) - 1; index >= 0 && sum.w < 0.999F; --index) {
+        for_each_layer(pixel, frame, [&](int index, Vec2 motion, Vec2 centre, Footprint seen) {
             const Layer& layer = layers[index];
-            const Vec2 motion = flow(layer, pixel);
-            const Vec2 centre = pixel + (1.0F - frame) * motion;
-            const Footprint seen = footprint(layer, centre);
-            if (misses(layer, seen, layer.defocus + camera.shutter / 2 * hypotf(motion.x, motion.y)))
-                continue;
             const float contrast = resolved_contrast(layer.material, seen);
+            const bool tested = camera.depth_test != 0 && layer.opacity == 1;
 #pragma unroll
             for (int i = 0; i < samples; ++i) {
-                const float time = camera.shutter * ((i + jitter) / samples - 0.5F);
-                const float radius = layer.defocus * sqrtf((5 * i % samples + 0.5F) / samples);
-                const Vec2 q = centre + time * motion + radius * Vec2{cosf(2.4F * i), sinf(2.4F * i)};
-                if (clear[i] == 0 || !covers(layer, q))
+                const Vec2 q = centre + sample_offset(layer, motion, i, jitter);
+                if (clear[i] == 0 || !(tested ? nearest[i] == index : covers(layer, q)))
                     continue;
                 const Vec4 colour = shade(layer, q, contrast, frame);
                 sum = sum + clear[i] * colour.w * Vec4{colour.x, colour.y, colour.z, 1};
                 clear[i] *= 1 - colour.w;
             }
-        }
+            return sum.w < 0.999F;
+        });
         return sum;
     }
 
-    /// The frontmost opaque layer at a pixel of either frame. Shadows, fog and reflections are not surfaces.
+    /// The opaque layer seen at a pixel of either frame. Shadows, fog and reflections are not surfaces.
     PORTABLE int surface(Vec2 pixel, int frame) const {
-        int index = static_cast<int>(camera.layer_count) - 1;
-        for (; index > 0; --index) {
+        int found = 0;
+        float depth = -1e9F;
+        for (int index = static_cast<int>(camera.layer_count) - 1; index >= 0; --index) {
             const Layer& layer = layers[index];
-            if (layer.opacity == 1 && covers(layer, frame == 0 ? pixel + flow(layer, pixel) : pixel))
-                break;
+            if (layer.opacity < 1 || !covers(layer, frame == 0 ? pixel + flow(layer, pixel) : pixel))
+                continue;
+            if (camera.depth_test == 0)
+                return index;
+            if (const float own = disparity(layer, pixel, frame); own > depth + depth_tolerance) {
+                depth = own;
+                found = index;
+            }
         }
-        return index;
+        return found;
     }
 };
 

@@ -150,9 +150,9 @@ extern "C" void prepare(const unsigned char* frames, Vec4* pictures, int batch, 
     });
 }
 
-extern "C" void inspect(const Vec4* source, const Vec4* target, const float* flow, const float* backward,
+extern "C" void inspect(const Vec4* source, const Vec4* target, const float* flow, const float* check,
                         const float* reference, Slice* evidence, int batch, int height, int width, int reach,
-                        void* stream) {
+                        int by_confidence, void* stream) {
     for_each_item(batch * height * width, stream, [=] PORTABLE(int item) {
         const Grid grid{height, width};
         const Pixel p = grid.pixel(item);
@@ -163,11 +163,11 @@ extern "C" void inspect(const Vec4* source, const Vec4* target, const float* flo
             slope = slope + 0.5F * grid.read(source, neighbour(p, i, 1)).w * neighbour({}, i, 1).position();
         }
         const Vec4 change = bilinear(grid, target, p.image, landing) + -1 * source[item];
-        const Vec2 miss = own + bilinear(grid, backward, p.image, landing);
-        const float recolouring = sqrtf(change.x * change.x + change.y * change.y + change.z * change.z);
+        const float miss =
+            by_confidence ? implied_miss(check[item]) : length(own + bilinear(grid, check, p.image, landing));
         const Vec2 offset = signed_log(4 * (own - expected));
         const Vec2 normal_flow = signed_log(-4 * change.w / (dot(slope, slope) + 0.3F) * slope);
-        evidence[2 * item].store({logf(1 + sqrtf(dot(miss, miss))), logf(1 + 8 * recolouring),
+        evidence[2 * item].store({logf(1 + miss), recolouring(change),
                                   fabsf(change.w), grid.leaves_frame(landing)});
         evidence[2 * item + 1].store({offset.x, offset.y, normal_flow.x, normal_flow.y});
     });

@@ -92,3 +92,13 @@ struct Candidates {
 PORTABLE inline Vec2 signed_log(Vec2 values) {
     return {copysignf(logf(1 + fabsf(values.x)), values.x), copysignf(logf(1 + fabsf(values.y)), values.y)};
 }
+
+/// Of the difference between two pixels of prepared pictures.
+PORTABLE inline float recolouring(Vec4 change) {
+    return logf(1 + 8 * sqrtf(change.x * change.x + change.y * change.y + change.z * change.z));
+}
+
+/// Stands in for the forward-backward error, where a matcher gives a confidence instead.
+PORTABLE inline float implied_miss(float confidence) {
+    return 0.1F / (confidence + 0.01F);
+}

@@ -148,11 +148,15 @@ def prepare(frames: Tensor) -> Tensor:
     return pictures.permute(0, 3, 1, 2)
 
 
-def inspect(pictures: Tensor, flow: Tensor, backward: Tensor, reference: Tensor, reach: int) -> Tensor:
-    """Evidence on a full-size flow, against four pixels of `reference` at the distance `reach`."""
+def inspect(pictures: Tensor, flow: Tensor, check: Tensor, reference: Tensor, reach: int) -> Tensor:
+    """Evidence on a full-size flow, against four pixels of `reference` at the distance `reach`.
+
+    `check` is the backward flow, or one channel of confidence.
+    """
     evidence = new_samples(flow, EVIDENCE)
-    flows = [field.detach().contiguous() for field in (flow, backward, reference)]
-    launch("inspect", [*interleaved(pictures).chunk(2), *flows, evidence], [*extent(flow), reach])
+    flows = [field.detach().contiguous() for field in (flow, check, reference)]
+    launch("inspect", [*interleaved(pictures).chunk(2), *flows, evidence],
+           [*extent(flow), reach, check.shape[1] == 1])
     return evidence.permute(0, 3, 1, 2)
 
 

@@ -64,7 +64,7 @@ def badness(scores: Floats) -> Floats:
 
 def draw_scenes(folder: Path, count: int, seed: int, device: torch.device) -> list[Path]:
     torch.manual_seed(seed)
-    frames, truths = Studio(Scripts(seed, count, 640, 416, 16), device).draw()
+    frames, truths = Studio(Scripts("flow", seed, count, 640, 416, 16), device).draw()
     scenes = [folder / str(index) for index in range(count)]
     for scene, pair, truth in zip(scenes, frames.cpu(), truths.cpu()):
         write_frames(scene, ("a", "b"), pair)

@@ -24,6 +24,8 @@ class Material:
     # The strength of smooth light and shade, and how much the light changes between the frames.
     shading: float
     relighting: float
+    # The share of the pattern that changes between the frames, as rough and glossy things glint.
+    sparkle: float
 
 
 @dataclass
@@ -54,6 +56,8 @@ class Layer:
     defocus: float = 0.6
     # As on a round body, the light changes by this much towards the outline, and this much across.
     rounding: Pair = (0, 0)
+    # For stereo: the disparity that a round body gains from its outline to its middle, along x and along y.
+    bulge: Pair = (0, 0)
 
 
 @dataclass
@@ -67,6 +71,8 @@ class Camera:
     noise: float
     colour_noise: float
     vignette: float
+    # For stereo: the layer with the largest disparity hides the others, whatever their order.
+    depth_test: bool
 
 
 def flatten(record: Layer | Material | Camera) -> list[float]:

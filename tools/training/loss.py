@@ -11,10 +11,10 @@ from torch.autograd import Function
 from .correlation import Descriptors
 from .fields import extent
 from .native import launch
-from .network import LEVELS, Network
+from .network import FLOW_LEVELS, Draft, Network
 
-# The error, in pixels, at which the confidence should be a half.
-TOLERANCE = 1.5
+# The errors, in pixels, at which the confidence should be a half.
+FLOW_TOLERANCE, STEREO_TOLERANCE = 1.5, 1.0
 
 
 def length(vectors: Tensor) -> Tensor:
@@ -65,33 +65,67 @@ def matching_loss(descriptors: Descriptors, flow: Tensor, visible: Tensor, spaci
     shares = torch.stack([(1 - s) * (1 - t), s * (1 - t), (1 - s) * t, s * t], -1)
     matches = target.flatten(2).mT.gather(1, taps.flatten(1)[..., None].expand(-1, -1, target.shape[1]))
     matched = 20 * (source[grid].flatten(2).mT[:, :, None] * matches.unflatten(1, (-1, 4))).sum(-1)
-    surprise: Tensor = logits.logsumexp(-1) - (shares * matched).sum(-1)
+    surprise: Tensor = logits.exp().sum(-1).log() - (shares * matched).sum(-1)
     return (surprise * visible[grid].flatten(1)).mean()
 
 
-def loss(weights: Tensor, frames: Tensor, classical: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
-    """The loss, and the mean logarithms of three errors: the result's, the classical flow's and level 8's."""
-    prediction = Network(weights)(frames, classical)
-    flows, visible = {1: truth[:, :2].contiguous()}, truth[:, 2:]
-    for scale in (2, 4, 8, 16, 32):
-        flows[scale] = halve(flows[scale // 2])
+class Truth:
+    """The true flow at each scale, in full-size pixels, and where the second frame shows the same point."""
 
-    per_pair = Penalty.apply(prediction.flow, flows[1], 1, 3)
-    for scale, draft in prediction.drafts:
-        weight = 0.4 if scale == 1 else 0.08
-        per_pair = per_pair + weight * Penalty.apply(draft, flows[scale], scale, 5 * scale)
-    # Otherwise the wildest scenes would drown those where a tenth of a pixel counts.
-    classical_error = length(classical[:, :2] - flows[1]).mean((1, 2, 3))
-    total = (per_pair * (classical_error + 0.3).pow(-0.3)).mean()
+    def __init__(self, truth: Tensor) -> None:
+        self.flows, self.visible = {1: truth[:, :2].contiguous()}, truth[:, 2:]
+        for scale in (2, 4, 8, 16, 32):
+            self.flows[scale] = halve(self.flows[scale // 2])
 
-    error = length(prediction.flow.detach() - flows[1])
-    deserved = (0.12 + 0.88 * visible) / (1 + (error / TOLERANCE).square())
-    total = total + 0.2 * F.binary_cross_entropy_with_logits(prediction.confidence_logit, deserved)
+    def draft_loss(self, draft: Draft, emphasis: Tensor) -> Tensor:
+        """`emphasis` weighs the pairs."""
+        per_pair = sum((0.4 if scale == 1 else 0.08) * Penalty.apply(flow, self.flows[scale], scale, 5 * scale)
+                       for scale, flow in draft.history)
+        total = (emphasis * per_pair).mean()
+        for (scale, *_), descriptors, spacing in zip(FLOW_LEVELS, draft.descriptors, (12, 4, 2)):
+            seen = F.avg_pool2d(self.visible, scale)
+            total = total + 0.02 * matching_loss(descriptors, self.flows[scale] / scale, seen, spacing)
+        return total
 
-    for (scale, *_), descriptors, spacing in zip(LEVELS, prediction.descriptors, (12, 4, 2)):
-        seen = F.avg_pool2d(visible, scale)
-        total = total + 0.02 * matching_loss(descriptors, flows[scale] / scale, seen, spacing)
-    coarse = [draft.detach() for scale, draft in prediction.drafts if scale == 8][-1]
-    coarse_error = length(8 * coarse - flows[8]).mean((1, 2, 3))
-    errors = torch.stack([error.mean((1, 2, 3)), classical_error, coarse_error])
-    return total, (errors + 0.01).log().mean(1)
+    def confidence_loss(self, logit: Tensor, relative_error: Tensor) -> Tensor:
+        deserved = (0.12 + 0.88 * self.visible) / (1 + relative_error.square())
+        return 0.2 * F.binary_cross_entropy_with_logits(logit, deserved)
+
+    def log_errors(self, error: Tensor, classical_error: Tensor, draft: Draft) -> Tensor:
+        """The mean logarithms of three errors: the result's, the classical one's and level 8's."""
+        coarse = [flow.detach() for scale, flow in draft.history if scale == 8][-1]
+        errors = error, classical_error, length(8 * coarse - self.flows[8])
+        return (torch.stack([field.mean((1, 2, 3)) for field in errors]) + 0.01).log().mean(1)
+
+
+def emphasis_of(classical_error: Tensor) -> Tensor:
+    """Otherwise the wildest scenes would drown those where a tenth of a pixel counts."""
+    return (classical_error.mean((1, 2, 3)) + 0.3).pow(-0.3)
+
+
+def flow_loss(network: Network, frames: Tensor, classical: Tensor, truth: Truth) -> tuple[Tensor, Tensor]:
+    """The loss, and errors for the progress report."""
+    flow, confidence_logit, draft = network.flow(frames, classical)
+    error, classical_error = (length(field - truth.flows[1]) for field in (flow.detach(), classical[:, :2]))
+    emphasis = emphasis_of(classical_error)
+    total = ((emphasis * Penalty.apply(flow, truth.flows[1], 1, 3)).mean() + truth.draft_loss(draft, emphasis)
+             + truth.confidence_loss(confidence_logit, error / FLOW_TOLERANCE))
+    return total, truth.log_errors(error, classical_error, draft)
+
+
+def stereo_loss(network: Network, frames: Tensor, classical: Tensor, truth: Truth) -> tuple[Tensor, Tensor]:
+    """A pixel on the wrong surface is wrong however far that is, so these losses level off."""
+    disparity, confidence_logit, draft, surfaces, votes = network.stereo(frames, classical, cautious=False)
+    wanted = -truth.flows[1][:, :1]
+    error, classical_error = (disparity - wanted).abs(), (classical[:, :1] - wanted).abs()
+    # The votes learn from every surface, and not only from the one that won.
+    fits = 1 / (1 + (2 * (surfaces.detach() - wanted).square()).square()) + 0.01
+    surprise = -(votes.softmax(1) * fits).sum(1, keepdim=True).log()
+    emphasis = emphasis_of(classical_error)
+    total = ((emphasis * ((2 * error).log1p() + surprise).mean((1, 2, 3))).mean()
+             + 0.6 * truth.draft_loss(draft, emphasis)
+             + truth.confidence_loss(confidence_logit, error.detach() / STEREO_TOLERANCE))
+    return total, truth.log_errors(error.detach(), classical_error, draft)
+
+
+LOSSES = {"flow": flow_loss, "stereo": stereo_loss}

@@ -2,7 +2,7 @@
 import torch
 from torch import Tensor
 
-from . import layout
+from .layout import Layout, is_head, split
 
 MOMENTUM = 0.93
 SQUARES_MOMENTUM = 0.98
@@ -21,16 +21,16 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, weights: Tensor) -> None:
-        self.weights = weights
+    def __init__(self, layout: Layout, weights: Tensor) -> None:
+        self.layout, self.weights = layout, weights
         self.rate = weights.new_zeros(())
         self.state = {"momentum": torch.zeros_like(weights), "squares": torch.zeros_like(weights),
                       "average": weights.detach().clone()}
 
         # Zeros around a matrix do not change its orthogonalisation, so all layers go through it as one batch.
         count = len(weights)
-        matrices = [places for name, (places, _) in layout.split(torch.arange(count)).items()
-                    if not layout.is_head(name)]
+        matrices = [places for name, (places, _) in split(layout, torch.arange(count)).items()
+                    if not is_head(name)]
         rows, columns = (max(places.shape[axis] for places in matrices) for axis in (0, 1))
         gather = torch.full((len(matrices), rows, columns), count)
         scatter, gain = torch.zeros(count, dtype=torch.long), torch.zeros(count)

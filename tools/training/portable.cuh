@@ -90,6 +90,10 @@ PORTABLE inline float dot(Vec4 a, Vec4 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
+PORTABLE inline float length(Vec2 a) {
+    return sqrtf(dot(a, a));
+}
+
 PORTABLE inline float clamp(float value, float low, float high) {
     return fminf(fmaxf(value, low), high);
 }

@@ -9,9 +9,9 @@ from .layers import ENDLESS, MOST_LAYERS, Camera, Layer, Material, Matrix, Pair,
 from .textures import SIDE, Kind
 
 # How often each kind of texture is used, in the order of Kind.
-ANYTHING = (3, 4, 4, 3, 1.5, 1.5, 0.5, 0.15, 0.4)
-BUILT = (1, 1, 4, 1, 0.5, 5, 0.7, 0, 0.1)
-NATURAL = (4, 3, 0.3, 2, 1.5, 0, 0, 0, 0.2)
+ANYTHING = (3, 4, 4, 3, 1.5, 1.5, 0.5, 0.15, 0.4, 0.2)
+BUILT = (1, 1, 4, 1, 0.5, 5, 0.7, 0, 0.1, 0)
+NATURAL = (4, 3, 0.3, 2, 1.5, 0, 0, 0, 0.2, 0.1)
 
 
 class Dice(random.Random):
@@ -35,27 +35,42 @@ class Dice(random.Random):
 class Scene:
     """The look that a scene's layers share, and the things that any kind of scene may hold."""
 
-    def __init__(self, dice: Dice, width: int, height: int, per_kind: int) -> None:
+    def __init__(self, dice: Dice, width: int, height: int, per_kind: int, stereo: bool) -> None:
         self.dice, self.width, self.height, self.per_kind = dice, width, height, per_kind
+        self.stereo = stereo
         self.layers: list[Layer] = []
         self.cast = [dice.normal(0.1) for _ in range(3)]
         self.colourfulness = dice.spread(0.04, 0.45)
         self.variety = dice.uniform(0.25, 0.95)
         self.contrast = dice.spread(0.6, 1.6)
         self.relighting = dice.spread(0.002, 0.07)
+        self.sparkle = dice.spread(0.08, 0.7) * dice.chance(0.55 if stereo else 0.25)
         self.focus = dice.uniform(0.5, 0.9)
-        self.shallow = dice.chance(0.25)
+        self.shallow = dice.chance(0.06 if stereo else 0.25)
         self.rounding = dice.uniform(0, 1.2) * dice.chance(0.6)
-        grey, exposure, noise = dice.chance(0.2), dice.spread(0.45, 1.9), dice.spread(0.0004, 0.014)
+        grey, exposure = dice.chance(0.25 if stereo else 0.2), dice.spread(0.45, 2.1)
+        noise = dice.spread(0.0012, 0.022) if stereo else dice.spread(0.0004, 0.014)
         self.camera = Camera(
-            layer_count=0, shutter=dice.uniform(0.1, 0.65) if dice.chance(0.4) else 0,
+            layer_count=0, shutter=dice.uniform(0.1, 0.65) if dice.chance(0.4) and not stereo else 0,
             gains=(exposure, exposure * math.exp(dice.normal(dice.spread(0.002, 0.12)))),
             saturation=0 if grey else 1, gamma=dice.spread(0.7, 1.4), noise=noise,
-            colour_noise=0 if grey else noise * dice.random(), vignette=0.2 * dice.random() ** 3)
+            colour_noise=0 if grey else noise * dice.random(), vignette=0.2 * dice.random() ** 3,
+            depth_test=stereo)
 
     def finished(self) -> tuple[list[Layer], Camera]:
         layers = self.layers[:MOST_LAYERS]
+        if self.stereo:
+            flaw = self.rig_flaw()
+            layers = [replace(layer, motion=flaw @ layer.motion) for layer in layers]
         return layers, replace(self.camera, layer_count=len(layers))
+
+    def rig_flaw(self) -> Matrix:
+        """Real rigs converge, which can make disparities negative, and their rows do not quite line up."""
+        dice = self.dice
+        drift = dice.spread(0.05, 0.8) * dice.chance(0.4)
+        roll, stretch = dice.normal(drift / self.width), dice.normal(drift / self.height)
+        rise = dice.normal(drift) - (roll * self.width + stretch * self.height) / 2
+        return np.array([[1, 0, dice.uniform(0, 14) * dice.chance(0.08)], [roll, 1 + stretch, rise], [0, 0, 1]])
 
     def anywhere(self) -> complex:
         return complex(self.dice.uniform(0, self.width), self.dice.uniform(0, self.height))
@@ -73,7 +88,7 @@ class Scene:
         contrast = self.contrast * dice.spread(0.14, 0.8) * (0.15 if dice.chance(0.12) else 1)
         return Material(self.texture(kind), (scale, scale * dice.spread(0.7, 1.4)),
                         (dice.uniform(0, SIDE), dice.uniform(0, SIDE)), contrast, (red, green, blue),
-                        dice.uniform(0, 0.5), dice.normal(self.relighting))
+                        dice.uniform(0, 0.5), dice.normal(self.relighting), self.sparkle * dice.random())
 
     def akin(self, material: Material) -> Material:
         """Another part of the same thing."""
@@ -101,7 +116,17 @@ class Scene:
         kind = self.dice.choice(kinds)
         layer.stencil = self.texture(kind)
         layer.stencil_scale = unit * self.dice.spread(0.15, 0.8)
-        layer.stencil_level = 0.7 if kind == Kind.VEINS else self.dice.uniform(-0.6, 0.7)
+        layer.stencil_level = 0.7 if kind in (Kind.VEINS, Kind.TREES) else self.dice.uniform(-0.6, 0.7)
+
+    def overgrow(self, layer: Layer, probability: float) -> None:
+        """For stereo: grass, leaves or litter, which stand a few pixels of disparity before a surface."""
+        dice, lift = self.dice, 0.0
+        for _ in range(dice.randint(1, 3) if self.stereo and dice.chance(probability) else 0):
+            lift += dice.spread(0.3, 2)
+            self.layers.append(replace(layer, motion=similarity(lift, 0) @ layer.motion,
+                                       material=self.akin(layer.material)))
+            self.perforate(self.layers[-1], (Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC, Kind.STRANDS, Kind.VEINS),
+                           2.5 * layer.material.scale[0])
 
     def bend(self, layer: Layer, pixels: float) -> None:
         layer.eddies = self.dice.randrange(self.per_kind)
@@ -133,7 +158,7 @@ class Scene:
         self.roughen(layer)
         self.round_off(layer)
         if dice.chance(0.15):
-            holes = Kind.CLOUDS, Kind.BLOTCHES, Kind.STRANDS, Kind.FACADE, Kind.TEXT, Kind.VEINS
+            holes = Kind.CLOUDS, Kind.BLOTCHES, Kind.STRANDS, Kind.FACADE, Kind.TEXT, Kind.VEINS, Kind.TREES
             self.perforate(layer, holes)
         if dice.chance(0.5):
             self.bend(layer, min(speed * dice.uniform(0, 0.2), 7))
@@ -215,7 +240,8 @@ class Scene:
 
     def reflect_in(self, surface: Layer, speed: float) -> None:
         """Adds a faint picture that slides over the surface, within about its outline."""
-        slide = similarity(0, self.dice.scatter(speed))
+        # In a stereo pair, what a surface reflects lies behind it.
+        slide = similarity(0, 3 + abs(self.dice.normal(speed)) if self.stereo else self.dice.scatter(speed))
         self.layers.append(replace(
             surface, motion=slide @ surface.motion, opacity=self.dice.uniform(0.1, 0.45), patchiness=0.3,
             material=replace(self.material(), scale=surface.material.scale),

@@ -21,6 +21,7 @@ class Kind(IntEnum):
     TEXT = 6
     PARTICLES = 7
     VEINS = 8
+    TREES = 9
 
 
 class Painter:
@@ -159,6 +160,25 @@ class Painter:
             width = self.spread(0.7, 3) * (1 + 0.7 * self.noise(self.uniform(1.5, 2.2)))
             lines.append((width - height.abs() / (slope + 1e-6)).clamp(0, 1))
         return torch.stack(lines).amax(0) + self.spread(0.01, 0.06) * self.clouds()
+
+    def trees(self) -> Tensor:
+        """Bright trees whose forks thin out to twigs. They stand on the middle row, and wrap over the top."""
+        points = SIDE * torch.complex(self.x.expand(SIDE, -1), self.y.expand(-1, SIDE))
+        depth = torch.full((self.count, 1, SIDE, SIDE), -1.0, device=self.device)
+        shrinking, thinning, forking = self.uniform(0.62, 0.85), self.uniform(0.5, 0.72), self.uniform(0.3, 0.8)
+        boughs = [(SIDE * ((tree + self.uniform(0, 1)) / 2 + 0.5j), self.uniform(60, 130) * -1j,
+                   self.spread(4, 22), 0) for tree in range(2)]
+        while boughs:
+            root, span, radius, forks = boughs.pop()
+            offset = torch.view_as_complex((torch.view_as_real(points - root) + SIDE / 2) % SIDE - SIDE / 2)
+            along = (offset / span).real.clamp(0, 1)
+            inset = (radius * thinning ** along).clamp(min=0.9) - (offset - along * span).abs()
+            depth = torch.maximum(depth, inset)
+            for side in (-1, 1) if forks < 5 else ():
+                bend = torch.polar(shrinking * self.uniform(0.7, 1.3), forking * (side + self.normal()) / 1.4)
+                start = root + span * (self.uniform(0.4, 1) if side > 0 and forks else 1)
+                boughs.append((start, span * bend, radius * thinning, forks + 1))
+        return depth.clamp(0, 1) + self.spread(0.01, 0.06) * self.clouds()
 
     def texture(self, kind: Kind) -> Tensor:
         recipe: Callable[[], Tensor] = getattr(self, kind.name.lower())

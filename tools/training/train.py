@@ -1,4 +1,4 @@
-"""Trains the flow network for one stage. If the folder holds an unfinished stage, that is resumed instead."""
+"""Trains a network for one stage. If the folder holds an unfinished stage, that is resumed instead."""
 # Parts of PyTorch have no annotations.
 # mypy: allow-untyped-calls
 import argparse
@@ -12,9 +12,11 @@ from typing import Any
 
 import torch
 
-from . import layout, weights_file
+from . import weights_file
 from .data import Pool, Scripts, Studio
-from .loss import loss
+from .layout import LAYOUTS, Task, initial_weights, transplant
+from .loss import LOSSES, Truth
+from .network import Network
 from .optimiser import Optimiser
 
 WARM_UP_STEPS = 150
@@ -35,7 +37,7 @@ class Settings:
     batch: int = setting(16, "pairs in a step")
     width: int = setting(512, "of a pair, a multiple of 32")
     height: int = setting(384, "of a pair, a multiple of 32")
-    reuse: int = setting(6, "how often a pair is learnt from")
+    reuse: int = setting(10, "how often a pair is learnt from")
     pool: int = setting(64, "the pairs kept, in portions of two batches")
     textures: int = setting(128, "textures of each kind")
 
@@ -44,6 +46,7 @@ class Settings:
 class Stage:
     settings: Settings
     device: str
+    task: Task = "flow"
     steps_done: int = 0
     seconds: float = 0
 
@@ -71,22 +74,26 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def save(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
     record = json.dumps({"version": 1, "stages": [asdict(stage) for stage in stages]}, indent=2) + "\n"
-    checkpoint = io.BytesIO()
+    task, checkpoint = stages[-1].task, io.BytesIO()
     torch.save({"record": record, "weights": optimiser.weights.detach(), **optimiser.state}, checkpoint)
-    replace_file(folder / "flow.weights", weights_file.encode(optimiser.state["average"]))
-    replace_file(folder / "flow.json", record.encode())
+    replace_file(folder / f"{task}.weights", weights_file.encode(optimiser.layout, optimiser.state["average"]))
+    replace_file(folder / f"{task}.json", record.encode())
     replace_file(folder / "checkpoint.pt", checkpoint.getvalue())
 
 
-def load(folder: Path, start: Path | None, device: torch.device) -> tuple[Optimiser, list[Stage]]:
+def load(task: Task, folder: Path, start: Path | None, device: torch.device) -> tuple[Optimiser, list[Stage]]:
+    layout = LAYOUTS[task]
     if (folder / "checkpoint.pt").exists():
         checkpoint = torch.load(folder / "checkpoint.pt", map_location=device)
-        optimiser = Optimiser(checkpoint["weights"].requires_grad_())
+        stages = read_record(checkpoint["record"])
+        if stages[-1].task != task:
+            raise SystemExit(f"{folder} holds a network for {stages[-1].task}")
+        optimiser = Optimiser(layout, checkpoint["weights"].requires_grad_())
         optimiser.state = {name: checkpoint[name] for name in optimiser.state}
-        return optimiser, read_record(checkpoint["record"])
-    weights = weights_file.read(start) if start else layout.initial_weights()
+        return optimiser, stages
+    weights = transplant(layout, *weights_file.read(start)) if start else initial_weights(layout)
     stages = read_record(start.with_suffix(".json").read_text()) if start else []
-    return Optimiser(weights.to(device).requires_grad_()), stages
+    return Optimiser(layout, weights.to(device).requires_grad_()), stages
 
 
 def as_cuda_graph(step: Callable[[], None]) -> Callable[[], None]:
@@ -108,12 +115,14 @@ def train(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
     # A resumed stage must not see its first scenes again.
     seed = settings.seed + (stage.steps_done << 16)
     torch.manual_seed(seed)
-    scripts = Scripts(seed, 2 * settings.batch, settings.width, settings.height, settings.textures)
+    scripts = Scripts(stage.task, seed, 2 * settings.batch, settings.width, settings.height, settings.textures)
     pool = Pool(Studio(scripts, device), settings.pool)
     log_errors = torch.zeros(3, device=device)
 
     def learn() -> None:
-        total, errors = loss(optimiser.weights, *pool.batch(settings.batch))
+        frames, classical, truth = pool.batch(settings.batch)
+        network = Network(optimiser.layout, optimiser.weights)
+        total, errors = LOSSES[stage.task](network, frames, classical, Truth(truth))
         optimiser.step(torch.autograd.grad(total, optimiser.weights)[0])
         log_errors.add_(errors.detach())
 
@@ -138,8 +147,10 @@ def train(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=LAYOUTS)
     parser.add_argument("folder", type=Path, help="for the checkpoint, the weights and their record")
-    parser.add_argument("--start", type=Path, help="weights to go on from, with their record beside them")
+    parser.add_argument("--start", type=Path,
+                        help="weights of either task to go on from, with their record beside them")
     parser.add_argument("--device", default="cuda", help="[cuda]")
     for entry in fields(Settings):
         parser.add_argument(f"--{entry.name}", type=type(entry.default), default=argparse.SUPPRESS,
@@ -158,14 +169,15 @@ def main() -> None:
     torch.manual_seed(settings.seed)
     arguments.folder.mkdir(parents=True, exist_ok=True)
     resuming = (arguments.folder / "checkpoint.pt").exists()
-    optimiser, stages = load(arguments.folder, arguments.start, device)
+    optimiser, stages = load(arguments.task, arguments.folder, arguments.start, device)
     if resuming and stages[-1].progress < 1:
         if not given.items() <= asdict(stages[-1].settings).items():
             parser.error(f"{arguments.folder} holds an unfinished stage with other settings")
     elif resuming and arguments.start:
         parser.error(f"{arguments.folder} holds a finished stage; leave out --start to go on from that")
     else:
-        stages.append(Stage(settings, torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"))
+        hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
+        stages.append(Stage(settings, hardware, arguments.task))
     train(arguments.folder, optimiser, stages)
 
 

@@ -6,25 +6,28 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .layout import LAYERS, SIZES
+from .layout import LAYOUTS, Layout, sizes
 
 VERSION = 1
 
 
-def header() -> bytes:
-    table = [struct.pack("<24s4I", name.encode(), *shape) for name, shape in LAYERS.items()]
-    return b"".join([struct.pack("<8s2I", b"PXWEIGHT", VERSION, len(LAYERS)), *table])
+def header(layout: Layout) -> bytes:
+    table = [struct.pack("<24s4I", name.encode(), *shape) for name, shape in layout.items()]
+    return b"".join([struct.pack("<8s2I", b"PXWEIGHT", VERSION, len(layout)), *table])
 
 
-def encode(weights: Tensor) -> bytes:
+def encode(layout: Layout, weights: Tensor) -> bytes:
     halves = weights.detach().cpu().numpy().astype("<f2")
     if not np.isfinite(halves).all():
         raise ValueError("the weights do not fit half precision")
-    return header() + halves.tobytes()
+    return header(layout) + halves.tobytes()
 
 
-def read(path: Path) -> Tensor:
-    data, expected = path.read_bytes(), header()
-    if not data.startswith(expected) or len(data) != len(expected) + 2 * sum(SIZES):
-        raise ValueError(f"{path} does not hold version {VERSION} weights for the layers in layout.py")
-    return torch.from_numpy(np.frombuffer(data, "<f2", offset=len(expected)).astype(np.float32))
+def read(path: Path) -> tuple[Layout, Tensor]:
+    data = path.read_bytes()
+    for layout in LAYOUTS.values():
+        expected = header(layout)
+        if data.startswith(expected) and len(data) == len(expected) + 2 * sum(sizes(layout)):
+            halves = np.frombuffer(data, "<f2", offset=len(expected))
+            return layout, torch.from_numpy(halves.astype(np.float32))
+    raise ValueError(f"{path} does not hold version {VERSION} weights for a network in layout.py")

@@ -5,22 +5,28 @@ import numpy as np
 
 from .layers import ENDLESS, Layer, Pair, similarity
 from .scenes import ANYTHING, BUILT, NATURAL, Scene
-from .textures import Kind
+from .textures import SIDE, Kind
 
 Vector: TypeAlias = tuple[float, float, float]
 RIGHT, DOWN, AHEAD, STILL = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0)
 
 
 class World:
-    """Its coordinates are the second camera's. The first stood `travel` before it, turned a little."""
+    """Its coordinates are the second camera's. The first stood `travel` before it, turned a little.
+
+    For stereo the first stands to the left instead, and nothing moves.
+    """
 
     def __init__(self, scene: Scene, centre: complex, travel: Vector, shake: float,
                  twisting: float = 0.5) -> None:
         dice = scene.dice
         self.scene, self.centre, self.travel = scene, centre, np.array(travel)
         self.focal = dice.spread(280, 800)
-        roll = similarity(0, centre, complex(1, dice.normal(0.03)))
-        self.lens = roll @ np.diag([self.focal, self.focal, 1])
+        roll = complex(1, dice.normal(0.03))
+        self.lens = similarity(0, centre, roll) @ np.diag([self.focal, self.focal, 1])
+        if scene.stereo:
+            baseline = dice.spread(0.08, 0.65) / roll
+            self.travel, shake = np.array([baseline.real, baseline.imag, 0]), 0
         pitch, yaw, twist = (dice.normal(share * shake / self.focal) for share in (0.5, 1, twisting))
         self.rotation = np.array([[1, -twist, yaw], [twist, 1, -pitch], [-yaw, pitch, 1]])
 
@@ -33,7 +39,7 @@ class World:
         """`own` is its own motion, and `seen_at` the depth at which its texture looks about life-size."""
         second = np.array([*axes, origin], dtype=float).T
         first = second.copy()
-        first[:, 2] += self.travel - own
+        first[:, 2] += self.travel - (STILL if self.scene.stereo else own)
         first, second = self.lens @ self.rotation @ first, self.lens @ second
         material = self.scene.material(kinds, self.focal / (seen_at or origin[2]))
         return self.scene.add(second @ np.linalg.inv(first), np.linalg.inv(second), radii, material)
@@ -61,8 +67,9 @@ class World:
         self.scene.roughen(crown, 0.45)
         self.relief(crown, origin, min(0.3 * radius, 0.1 * origin[2]))
         if self.scene.dice.chance(0.7):
-            foliage = (Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC, Kind.VEINS, Kind.VEINS)
+            foliage = (Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC, Kind.VEINS, Kind.TREES)
             self.scene.perforate(crown, foliage, 1.5 * self.focal / origin[2])
+        self.scene.overgrow(crown, 0.5)
 
 
 def car(world: World, x: float, ground: float, depth: float) -> None:
@@ -84,6 +91,23 @@ def car(world: World, x: float, ground: float, depth: float) -> None:
     side.material.colour = back.material.colour
     if dice.chance(0.5):
         world.scene.reflect_in(dice.choice((side, back)), 40 / depth)
+    if dice.chance(0.5):
+        # Paint and glass show almost nothing of their own, only what they mirror.
+        back.material.contrast *= dice.spread(0.1, 0.6)
+        for face in side, back:
+            world.scene.reflect_in(face, 120 / depth)
+            glass = world.scene.layers[-1]
+            glass.radii = face.radii[0] * dice.uniform(0.4, 0.9), face.radii[1] * dice.uniform(0.3, 0.9)
+            glass.opacity, glass.patchiness = dice.uniform(0.15, 0.6), dice.uniform(0.2, 0.6)
+
+
+def railing(world: World, aside: float, ground: float) -> None:
+    """Slats beside the road, each just like the next."""
+    dice = world.scene.dice
+    height, length = dice.uniform(0.35, 0.9), dice.uniform(4, 14)
+    only_facades = tuple(float(kind == Kind.FACADE) for kind in Kind)
+    slats = world.plane((aside, ground - height, length + 2), (AHEAD, DOWN), (length, height), only_facades)
+    slats.material.scale = dice.spread(40, 200), dice.spread(2, 30)
 
 
 def street(scene: Scene) -> None:
@@ -92,7 +116,7 @@ def street(scene: Scene) -> None:
     speed = dice.uniform(0.15, 1.6) * dice.choices((1, -1, 0), (15, 4, 1))[0]
     centre = complex(dice.uniform(-0.25, 1.25) * scene.width, dice.uniform(0.3, 0.55) * scene.height)
     world = World(scene, centre, (dice.normal(0.04), dice.normal(0.015), speed), dice.spread(1, 22))
-    chase = dice.chance(0.3)
+    chase = dice.chance(0.3) and not scene.stereo
     scene.camera.shutter *= 1 if chase else 0.25
     scene.shallow = False
     ground = dice.uniform(1.2, 2)
@@ -104,6 +128,7 @@ def street(scene: Scene) -> None:
     road = world.plane((0, ground, 10), ((1, dice.normal(0.02), 0), AHEAD), ENDLESS, ANYTHING, seen_at=8)
     road.material.contrast *= dice.spread(0.3, 1)
     road.material.scale = (road.material.scale[0], road.material.scale[1] * dice.spread(0.08, 1))
+    scene.overgrow(road, 0.1)
     for _ in range(dice.randint(0, 3)):
         half_width = dice.choice((0.07, 0.1, dice.uniform(0.5, 3)))
         world.plane((dice.normal(4), ground, dice.uniform(5, 20)), (RIGHT, AHEAD),
@@ -135,19 +160,46 @@ def street(scene: Scene) -> None:
                 world.plane((x, ground - 2 * height, depth), (RIGHT, DOWN), (0.4, 0.35), BUILT)
         else:
             car(world, x, ground, depth)
+    if dice.chance(0.25):
+        railing(world, np.copysign(dice.uniform(2, 5), scene.width / 2 - centre.real), ground)
     if chase:
         scene.actors(dice.randint(1, 4), sky.motion, dice.spread(15, 80))
+
+
+def hills(world: World, depth: float) -> None:
+    """On the horizon, and faint with haze."""
+    scene, metres = world.scene, depth / world.focal
+    origin = world.behind(complex(scene.anywhere().real, world.centre.imag), depth)
+    radii = metres * scene.dice.spread(200, 800), metres * scene.dice.spread(15, 80)
+    ridge = world.plane(origin, (RIGHT, DOWN), radii, NATURAL)
+    scene.roughen(ridge, 0.25)
+    ridge.material.contrast *= scene.dice.spread(0.05, 0.6)
 
 
 def thicket(world: World, depth: float) -> None:
     """Bare branches along the horizon, with the sky between them."""
     scene, metres = world.scene, depth / world.focal
-    height = scene.dice.spread(25, 120)
+    height = scene.dice.spread(35, 150)
     origin = world.behind(complex(scene.anywhere().real, world.centre.imag - height / 2), depth)
     radii = metres * scene.dice.spread(100, 500), metres * height
     branches = world.plane(origin, ((1, 0, scene.dice.normal(0.3)), DOWN), radii, NATURAL)
-    scene.roughen(branches, 0.3)
-    scene.perforate(branches, (Kind.VEINS,), 4 / metres)
+    if scene.dice.chance(0.35):
+        scene.roughen(branches, 0.3)
+        scene.perforate(branches, (Kind.VEINS,), 4 / metres)
+    else:
+        scene.perforate(branches, (Kind.TREES,))
+        branches.stencil_scale = SIDE / 2 / radii[1]
+        world.relief(branches, origin, 0.05 * depth)
+
+
+def parapet(world: World, depth: float) -> None:
+    """A wall close by, which hides the foot of everything behind it."""
+    scene, dice = world.scene, world.scene.dice
+    top = world.behind(complex(scene.anywhere().real, world.centre.imag + dice.uniform(-30, 70)), depth)
+    height = depth * dice.spread(0.1, 0.6)
+    wall = world.plane((top[0], top[1] + height, depth), ((1, dice.normal(0.05), dice.normal(0.4)), DOWN),
+                       (depth * dice.uniform(0.5, 1.5), height), ANYTHING)
+    wall.raggedness, wall.rag_scale = dice.uniform(0, 0.04), dice.spread(30, 200) / depth
 
 
 def flight(scene: Scene) -> None:
@@ -158,16 +210,18 @@ def flight(scene: Scene) -> None:
     travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.8, 0.8))
     world = World(scene, centre, travel, pace * dice.spread(8, 120), dice.spread(0.4, 2))
     kinds = dice.choice((ANYTHING, BUILT, NATURAL))
-    outdoors = dice.chance(0.45)
+    outdoors = dice.chance(0.5)
     sky = world.sky(dice.spread(25, 200) * (10 if outdoors else 1), outdoors)
     if not outdoors:
         sky.material = scene.material(kinds, sky.material.scale[0])
     if outdoors or dice.chance(0.5):
-        floor = (0, dice.uniform(1, 3), 8)
-        world.plane(floor, (RIGHT, (0, dice.normal(0.05), 1)), ENDLESS, ANYTHING)
-    for depth in sorted((dice.spread(8, 40) for _ in range(dice.randint(0, 3) * outdoors)), reverse=True):
+        floor = world.plane((0, dice.uniform(1, 3), 8), (RIGHT, (0, dice.normal(0.05), 1)), ENDLESS, ANYTHING)
+        scene.overgrow(floor, 0.5)
+    for _ in range(dice.randint(0, 2) * outdoors):
+        hills(world, dice.uniform(90, 200))
+    for depth in sorted((dice.spread(7, 80) for _ in range(dice.randint(0, 6) * outdoors)), reverse=True):
         thicket(world, depth)
-    clutter = dice.randint(1, 10) if outdoors else dice.randint(6, 22)
+    clutter = dice.randint(0, 8) if outdoors else dice.randint(6, 22)
     for depth in sorted((dice.spread(3, 25) for _ in range(clutter)), reverse=True):
         origin = world.behind(scene.anywhere(), depth)
         size = depth * dice.spread(25, 220) / world.focal
@@ -181,8 +235,12 @@ def flight(scene: Scene) -> None:
         if dice.chance(0.35):
             scene.roughen(layer)
             world.relief(layer, origin, 0.2 * size * dice.random())
-        if dice.chance(0.07):
+        if dice.chance(0.02 if scene.stereo else 0.07):
             scene.reflect_in(layer, 20 * pace)
-    if dice.chance(0.45):
+    if dice.chance(0.45 if outdoors else 0.1):
+        parapet(world, dice.uniform(2, 5))
+    if scene.stereo:
+        return
+    if dice.chance(0.35):
         scene.actors(dice.randint(1, 3), sky.motion, 120 * pace)
     scene.weather(sky.motion, 60 * pace)

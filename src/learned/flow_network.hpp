@@ -6,10 +6,7 @@
 
 namespace parallax::learned {
 
-/// The embedded weights, at the fastest precision that the driver has.
-Weights load_weights(const gl::Capabilities& capabilities);
-
-struct Task {
+struct FlowTask {
     /// From `prepare`, with the first image as the source.
     FramePair pictures;
     /// The classical flows, at full size.
@@ -17,7 +14,7 @@ struct Task {
 };
 
 /// The backward verdict is optional, and costs about three quarters as much again.
-void refine(gpu::Dispatcher& gpu, const Weights& weights, const Task& task, const Verdict& forward,
+void refine(gpu::Dispatcher& gpu, const Weights& weights, const FlowTask& task, const Verdict& forward,
             const Verdict& backward);
 
 } // namespace parallax::learned
