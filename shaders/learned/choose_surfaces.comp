@@ -15,8 +15,8 @@ uniform sampler2D holes;
 layout(r32f) uniform writeonly image2D disparity, confidence;
 
 // The network is better on the scenes that it learnt from than on photographs, and so too sure of itself.
-// The classical disparity's vote therefore gains this much: always, and for each unit of its confidence.
-const vec2 caution = vec2(1.0, 6.0);
+// These are added to its votes, in favour of the classical disparity and then of the nearer surface.
+const vec4 caution = vec4(0.0, 2.0, 1.5, -1.0), caution_by_confidence = vec4(0.0, 4.0, 0.0, 0.0);
 // Below this classical confidence the result's falls in proportion, so what was filled or is featureless gets 0.
 const float firm_match = 0.2;
 
@@ -33,7 +33,7 @@ void main() {
     ivec3 block = ivec3(pixel / 2, 4 * (pixel.y % 2) + 2 * (pixel.x % 2));
     vec4 votes = texelFetch(choice, block, 0), rest = texelFetch(choice, block + ivec3(0, 0, 1), 0);
     float trust = texelFetch(classical_confidence, pixel, 0).x;
-    votes.y += caution.x + caution.y * trust;
+    votes += caution + caution_by_confidence * trust;
     vec4 shares = exp(votes - max(max(votes.x, votes.y), max(votes.z, votes.w)));
 
     vec4 surfaces = surfaces_at(pixel), weights = vec4(0.0);

@@ -22,7 +22,11 @@ Pyramid::Pyramid(gpu::Dispatcher& gpu, Size size, int finest, int coarsest)
 }
 
 void Pyramid::build(gpu::Dispatcher& gpu, const Input& first, const Input& second) const {
-    build_layers(gpu, first, second, 0, 2);
+    if (is_plain(first) == is_plain(second))
+        return build_layers(gpu, first, second, 0, 2);
+    // The two kernels may round differently, and a frame's pyramid must not depend on the other frame.
+    build_layer(gpu, first, 0);
+    build_layer(gpu, second, 1);
 }
 
 void Pyramid::build_layer(gpu::Dispatcher& gpu, const Input& picture, int layer) const {
@@ -39,7 +43,7 @@ void Pyramid::build_layers(gpu::Dispatcher& gpu, const Input& first, const Input
             .label = "pyramids",
             .shader = "imaging/pyramid.comp",
             .defines = {{"FROM_PICTURES", base == 0},
-                        {"PLAIN", base == 0 && is_plain(first) && is_plain(second)},
+                        {"PLAIN", base == 0 && is_plain(first)},
                         {"FIRST_STORED", base == 0 ? finest_ : 1},
                         {"LEVELS", std::min(coarsest_ - base, halvings_per_pass) + 1}},
             .resources = {reads("picture0", first), reads("picture1", second), reads("base", level[0]),

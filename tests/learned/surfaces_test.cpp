@@ -96,7 +96,7 @@ TEST_CASE("a pixel takes the best supported surface within the limits, and only 
         const ivec2 p = q - origin;
         if (!is_written(q))
             return untouched(q);
-        const vec4 votes = slice(p, 0) + vec4(0, 1 + 6 * maps.confidence(q), 0, 0);
+        const vec4 votes = slice(p, 0) + vec4(0, 2 + 4 * maps.confidence(q), 1.5F, -1);
         return holes(q) + std::clamp(chosen(maps.surfaces(p), votes, slice(p, 1).x), -2.0F, 2.5F);
     });
     CHECK(agreement(to_plane<float>(verdict.disparity), expected,

@@ -42,6 +42,8 @@ class Scene:
         self.cast = [dice.normal(0.1) for _ in range(3)]
         self.colourfulness = dice.spread(0.04, 0.45)
         self.variety = dice.uniform(0.25, 0.95)
+        # Under haze or one light, different things can have nearly the same colour.
+        self.palette = [self.fresh_colour() for _ in range(dice.randint(1, 3) * dice.chance(0.35))]
         self.contrast = dice.spread(0.6, 1.6)
         self.relighting = dice.spread(0.002, 0.07)
         self.sparkle = dice.spread(0.08, 0.7) * dice.chance(0.55 if stereo else 0.25)
@@ -78,13 +80,19 @@ class Scene:
     def texture(self, kind: int) -> int:
         return self.dice.randrange(self.per_kind) * len(Kind) + kind
 
+    def fresh_colour(self) -> list[float]:
+        """Logarithms of red, green and blue."""
+        brightness = self.dice.normal(self.variety)
+        return [brightness + cast + self.dice.normal(self.colourfulness) for cast in self.cast]
+
     def material(self, kinds: tuple[float, ...] = ANYTHING, unit: float = 1) -> Material:
         """`unit` is about the pixels that one unit of the layer covers."""
         dice = self.dice
         kind = dice.choices(list(Kind), kinds)[0]
-        scale, brightness = unit * dice.spread(0.3, 1.9), dice.normal(self.variety)
-        red, green, blue = (0.33 * math.exp(brightness + cast + dice.normal(self.colourfulness))
-                            for cast in self.cast)
+        scale, colour = unit * dice.spread(0.3, 1.9), self.fresh_colour()
+        if self.palette:
+            colour = [shared + 0.2 * own for shared, own in zip(dice.choice(self.palette), colour)]
+        red, green, blue = (0.33 * math.exp(channel) for channel in colour)
         contrast = self.contrast * dice.spread(0.14, 0.8) * (0.15 if dice.chance(0.12) else 1)
         return Material(self.texture(kind), (scale, scale * dice.spread(0.7, 1.4)),
                         (dice.uniform(0, SIDE), dice.uniform(0, SIDE)), contrast, (red, green, blue),

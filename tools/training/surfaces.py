@@ -1,6 +1,5 @@
 """Stereo's last steps, in which each pixel chooses a surface. shaders/learned does the same at inference."""
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from .fields import cut, extent, interleaved, new_samples
@@ -10,8 +9,8 @@ from .native import launch
 SURFACES = 4
 # A vote for each surface, a step, the confidence's logit, and two spare channels.
 CHOICE = 8
-# What caution adds to the classical disparity's vote: always, and for each unit of its confidence.
-CAUTION = (1.0, 6.0)
+# What caution adds to each surface's vote: always, and for each unit of the classical confidence.
+CAUTION = ((0, 0), (2, 4), (1.5, 0), (-1, 0))
 
 
 def compare(pictures: Tensor, draft: Tensor, classical: Tensor, confidence: Tensor) -> tuple[Tensor, Tensor]:
@@ -33,7 +32,7 @@ def choose(surfaces: Tensor, choice: Tensor, confidence: Tensor | None) -> tuple
     channels = blocks.to(torch.float32, memory_format=torch.contiguous_format).flatten(4).flatten(2, 3)
     votes, step, confidence_logit, _ = cut(channels, surfaces.shape[2:]).split([SURFACES, 1, 1, 2], 1)
     if confidence is not None:
-        votes = votes + F.pad(CAUTION[0] + CAUTION[1] * confidence, [0, 0, 0, 0, 1, 2])
+        votes = votes + torch.cat([always + gain * confidence for always, gain in CAUTION], 1)
     shares, kin = votes.softmax(1), torch.empty_like(surfaces)
     launch("kin_of_favourite", [surfaces.detach(), shares.detach().contiguous(), kin], extent(surfaces))
     weights = shares * kin

@@ -91,11 +91,11 @@ def car(world: World, x: float, ground: float, depth: float) -> None:
     side.material.colour = back.material.colour
     if dice.chance(0.5):
         world.scene.reflect_in(dice.choice((side, back)), 40 / depth)
-    if dice.chance(0.5):
+    if dice.chance(0.7):
         # Paint and glass show almost nothing of their own, only what they mirror.
         back.material.contrast *= dice.spread(0.1, 0.6)
         for face in side, back:
-            world.scene.reflect_in(face, 120 / depth)
+            world.scene.reflect_in(face, dice.spread(20, 150) / depth)
             glass = world.scene.layers[-1]
             glass.radii = face.radii[0] * dice.uniform(0.4, 0.9), face.radii[1] * dice.uniform(0.3, 0.9)
             glass.opacity, glass.patchiness = dice.uniform(0.15, 0.6), dice.uniform(0.2, 0.6)
@@ -160,6 +160,8 @@ def street(scene: Scene) -> None:
                 world.plane((x, ground - 2 * height, depth), (RIGHT, DOWN), (0.4, 0.35), BUILT)
         else:
             car(world, x, ground, depth)
+    for depth in sorted((dice.uniform(4, 14) for _ in range(dice.choice((0, 0, 1, 2)))), reverse=True):
+        car(world, world.behind(scene.anywhere(), depth)[0], ground, depth)
     if dice.chance(0.25):
         railing(world, np.copysign(dice.uniform(2, 5), scene.width / 2 - centre.real), ground)
     if chase:
@@ -202,6 +204,26 @@ def parapet(world: World, depth: float) -> None:
     wall.raggedness, wall.rag_scale = dice.uniform(0, 0.04), dice.spread(30, 200) / depth
 
 
+def woods(scene: Scene) -> None:
+    """Trees at many depths before hills and the sky, often seen over a wall, by a camera that moves freely."""
+    dice = scene.dice
+    pace = dice.spread(0.05, 0.4)
+    centre = complex(scene.width, scene.height) / 2 + dice.scatter(60)
+    travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.6, 0.6))
+    world = World(scene, centre, travel, pace * dice.spread(20, 200), dice.spread(0.4, 2))
+    scene.shallow, scene.camera.shutter = False, scene.camera.shutter * dice.chance(0.3)
+    if dice.chance(0.5):
+        scene.palette = [scene.fresh_colour()]
+    world.sky(2000, True)
+    for depth in sorted((dice.spread(60, 400) for _ in range(dice.randint(1, 3))), reverse=True):
+        hills(world, depth)
+    world.plane((0, dice.spread(1.5, 10), 30), (RIGHT, AHEAD), (1e6, 30), NATURAL, seen_at=dice.spread(6, 30))
+    for depth in sorted((dice.spread(6, 60) for _ in range(dice.randint(2, 8))), reverse=True):
+        thicket(world, depth)
+    for depth in sorted((dice.spread(1.5, 5) for _ in range(dice.choice((0, 1, 1, 2)))), reverse=True):
+        parapet(world, depth)
+
+
 def flight(scene: Scene) -> None:
     """A camera that moves in any direction among slanted walls, poles and foliage."""
     dice = scene.dice
@@ -210,16 +232,14 @@ def flight(scene: Scene) -> None:
     travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.8, 0.8))
     world = World(scene, centre, travel, pace * dice.spread(8, 120), dice.spread(0.4, 2))
     kinds = dice.choice((ANYTHING, BUILT, NATURAL))
-    outdoors = dice.chance(0.5)
+    outdoors = dice.chance(0.35)
     sky = world.sky(dice.spread(25, 200) * (10 if outdoors else 1), outdoors)
     if not outdoors:
         sky.material = scene.material(kinds, sky.material.scale[0])
     if outdoors or dice.chance(0.5):
         floor = world.plane((0, dice.uniform(1, 3), 8), (RIGHT, (0, dice.normal(0.05), 1)), ENDLESS, ANYTHING)
         scene.overgrow(floor, 0.5)
-    for _ in range(dice.randint(0, 2) * outdoors):
-        hills(world, dice.uniform(90, 200))
-    for depth in sorted((dice.spread(7, 80) for _ in range(dice.randint(0, 6) * outdoors)), reverse=True):
+    for depth in sorted((dice.spread(7, 80) for _ in range(dice.randint(0, 3) * outdoors)), reverse=True):
         thicket(world, depth)
     clutter = dice.randint(0, 8) if outdoors else dice.randint(6, 22)
     for depth in sorted((dice.spread(3, 25) for _ in range(clutter)), reverse=True):
@@ -237,7 +257,7 @@ def flight(scene: Scene) -> None:
             world.relief(layer, origin, 0.2 * size * dice.random())
         if dice.chance(0.02 if scene.stereo else 0.07):
             scene.reflect_in(layer, 20 * pace)
-    if dice.chance(0.45 if outdoors else 0.1):
+    if dice.chance(0.15):
         parapet(world, dice.uniform(2, 5))
     if scene.stereo:
         return
