@@ -2,6 +2,7 @@
 // A team walks one line, with a lane for each place on the shortlists.
 // variant: LANES=8 WORDS=1 STRIDE=1
 // variant: LANES=8 WORDS=1 STRIDE=2
+// variant: LANES=8 WORDS=1 STRIDE=2 FEW_REGISTERS=1
 #include "stereo/path_step.glsl"
 
 #include "stereo/paths.glsl"
@@ -14,7 +15,11 @@ layout(std430) restrict readonly buffer Jumps { uint jumps[]; };
 layout(std430) restrict writeonly buffer Paths { uint paths[]; };
 
 // A step depends on the one before, but its loads do not: they are issued a batch ahead.
-const int batch = HAS_SUBGROUPS != 0 ? tile_points : 1;
+#ifdef FEW_REGISTERS
+const int batch = 1;
+#else
+const int batch = tile_points;
+#endif
 
 // Hands each run's path costs to the lane that has it now. A new run can only be reached by a step or a jump.
 void enter_tile(uvec4 previous, uvec4 shortlist) {

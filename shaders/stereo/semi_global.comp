@@ -3,6 +3,7 @@
 // variant: LANES=32 WORDS=1
 // variant: LANES=16 WORDS=2
 // variant: LANES=128 WORDS=4
+// variant: LANES=4 WORDS=4 FEW_REGISTERS=1
 #include "stereo/path_step.glsl"
 #include "stereo/stretch.glsl"
 
@@ -12,7 +13,11 @@ layout(std430) restrict readonly buffer Jumps { uint jumps[]; };
 layout(std430) restrict writeonly buffer Paths { Words paths[]; };
 
 // A step depends on the one before, but its loads do not: they are issued a batch ahead.
-const int batch = HAS_SUBGROUPS != 0 ? 8 : 1;
+#ifdef FEW_REGISTERS
+const int batch = 1;
+#else
+const int batch = 8;
+#endif
 
 struct Step {
     uint index;

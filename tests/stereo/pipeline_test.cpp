@@ -71,6 +71,10 @@ TEST_CASE("a narrowed search finds what a full one does, poles 4 pixels wide inc
     };
     StereoOptions options(GENERATE(Preset::balanced, Preset::best));
     options.range = {0, 128};
+    if (options.learned)
+        CHECK(on_poles(match(options, scene).disparity) > 0.8);
+    // The rest is about the search, whose memory the network's would hide.
+    options.learned = false;
     StereoPipeline pipeline(device(), options);
     const Image narrowed = pipeline.run(scene.left, scene.right, {true}).disparity;
     const std::size_t bytes = pipeline.gpu_memory_bytes();
