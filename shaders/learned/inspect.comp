@@ -23,7 +23,8 @@ void main() {
         expected += 0.25 * flow_at(reference, pixel + reference_reach * neighbours[i]);
         slope += 0.5 * vec2(neighbours[i]) * picture_at(pixel + neighbours[i], source_layer).w;
     }
-    vec4 change = textureLod(pictures, vec3(to_texture(landing), source_layer ^ 1), 0.0) - picture_at(pixel, source_layer);
+    vec4 found = textureLod(pictures, vec3(to_texture(landing), source_layer ^ 1), 0.0);
+    vec4 change = found - picture_at(pixel, source_layer);
 #if BY_CONFIDENCE
     float miss = implied_miss(texelFetch(check, clamped(pixel), 0).x);
 #else
@@ -31,6 +32,7 @@ void main() {
 #endif
     vec2 normal_flow = -slope * change.w / (dot(slope, slope) + 0.3);
 
-    imageStore(evidence, ivec3(pixel, 0), vec4(log(1.0 + miss), recolouring(change), abs(change.w), leaves_frame(landing)));
+    imageStore(evidence, ivec3(pixel, 0),
+               vec4(log(1.0 + miss), recolouring(change), abs(change.w), leaves_frame(landing)));
     imageStore(evidence, ivec3(pixel, 1), vec4(signed_log(4.0 * (own - expected)), signed_log(4.0 * normal_flow)));
 }

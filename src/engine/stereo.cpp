@@ -143,8 +143,9 @@ Match match(StereoLane& lane, const StereoTask& task, const stereo::Pair& pair, 
         limit && (is_news || !lane.is_stream))
         result.findings.push_back(low_memory_finding(*limit));
     if (lane.workspace.skipped_network())
-        result.findings.push_back({Finding::Code::unrefined, false,
-                                   "the learned refinement is skipped, since the memory limit has no room for it"});
+        result.findings.push_back(
+            {Finding::Code::unrefined, false,
+             "the learned refinement is skipped, since the memory limit has no room for it"});
     return found;
 }
 

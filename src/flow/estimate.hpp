@@ -22,7 +22,8 @@ gl::Texture make_still_field();
 /// What the learned refinement keeps from run to run.
 struct LearnedInputs {
     LearnedInputs(gpu::Dispatcher& gpu, Size size)
-        : weights(learned::parse_weights(learned::flow_weights()), gpu.capabilities()), pictures(gpu, size, 4, 2) {}
+        : weights(learned::parse_weights(learned::flow_weights()), gpu.capabilities()),
+          pictures(gpu, size, 4, 2) {}
 
     learned::Weights weights;
     /// Its frames go with the pyramid's layers.

@@ -14,7 +14,8 @@ Tensor normalise(gpu::Dispatcher& gpu, Tensor descriptors) {
     return descriptors;
 }
 
-Flow search(gpu::Dispatcher& gpu, const FramePair& descriptors, const gl::TextureRef& flow, glm::ivec2 reach) {
+Flow search(gpu::Dispatcher& gpu, const FramePair& descriptors, const gl::TextureRef& flow,
+            glm::ivec2 reach) {
     Flow found = gpu.texture(GL_RG32F, flow.size);
     gpu.dispatch({
         .label = "search",

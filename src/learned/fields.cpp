@@ -31,7 +31,10 @@ void prepare(gpu::Dispatcher& gpu, const imaging::Input& picture, const TensorVi
         .label = "prepare",
         .shader = "learned/prepare.comp",
         .resources = {reads("picture", picture), writes("pictures", frame)},
-        .uniforms = {{"size", frame.size}, {"first_row", first_row}, {"encoding", picture.encoding}, {"layer", frame.first_layer}},
+        .uniforms = {{"size", frame.size},
+                     {"first_row", first_row},
+                     {"encoding", picture.encoding},
+                     {"layer", frame.first_layer}},
         .extent = frame.size,
     });
 }
@@ -43,9 +46,8 @@ Tensor inspect(gpu::Dispatcher& gpu, const FramePair& pictures, const gl::Textur
         .label = "inspect",
         .shader = "learned/inspect.comp",
         .defines = {{"BY_CONFIDENCE", check.format == GL_R32F}},
-        .resources = {samples("pictures", pictures.frames), reads("flow", flow),
-                      samples("check", check), reads("reference", reference),
-                      writes("evidence", evidence)},
+        .resources = {samples("pictures", pictures.frames), reads("flow", flow), samples("check", check),
+                      reads("reference", reference), writes("evidence", evidence)},
         .uniforms = {{"size", flow.size}, {"source_layer", pictures.source}, {"reference_reach", reach}},
         .extent = flow.size,
     });

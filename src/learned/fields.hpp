@@ -29,7 +29,8 @@ struct Verdict {
 void prepare(gpu::Dispatcher& gpu, const imaging::Input& picture, const TensorView& frame, int first_row = 0);
 
 /// Eight channels of evidence on a full-size flow, the first of which is doubt. The flow is compared with the
-/// mean of four pixels of `reference` at the distance `reach`. `check` is the backward flow, or a GL_R32F map of confidence.
+/// mean of four pixels of `reference` at the distance `reach`. `check` is the backward flow, or a GL_R32F map
+/// of confidence.
 Tensor inspect(gpu::Dispatcher& gpu, const FramePair& pictures, const gl::TextureRef& flow,
                const gl::TextureRef& check, const gl::TextureRef& reference, int reach);
 

@@ -32,7 +32,8 @@ void refine(gpu::Dispatcher& gpu, const Weights& weights, const FlowTask& task, 
     refine_one_way(gpu, trunk, task, forward);
     if (backward.flow) {
         const auto timed_backward = gpu.scope({"backward"});
-        refine_one_way(gpu, trunk, {{task.pictures.frames, task.pictures.source ^ 1}, task.backward, task.forward},
+        refine_one_way(gpu, trunk,
+                       {{task.pictures.frames, task.pictures.source ^ 1}, task.backward, task.forward},
                        backward);
     }
 }

@@ -21,14 +21,14 @@ void refine(gpu::Dispatcher& gpu, const Weights& weights, const StereoTask& task
 
     // The draft is a flow, so it can follow rows that do not quite line up.
     Trunk trunk(gpu, weights, levels, frames);
-    const Draft draft =
-        trunk.draft(0, classical.flow, inspect(gpu, pictures, classical.flow, classical.confidence, classical.flow, 2));
+    const Draft draft = trunk.draft(
+        0, classical.flow, inspect(gpu, pictures, classical.flow, classical.confidence, classical.flow, 2));
 
     // Disparity is judged to the pixel at edges, so each pixel chooses among the surfaces that meet there.
     const auto timed = gpu.scope({"edges"});
     Tensor state = trunk.apply("edge.see", {{frames.frame(0)}});
-    state = trunk.add("edge.compare", {compare_surfaces(gpu, frames, draft.flow, classical)}, Activation::none,
-                      std::move(state));
+    state = trunk.add("edge.compare", {compare_surfaces(gpu, frames, draft.flow, classical)},
+                      Activation::none, std::move(state));
     choose_surfaces(gpu, draft.flow, classical, trunk.decide("edge", 2, 0, draft, std::move(state)), verdict);
 }
 

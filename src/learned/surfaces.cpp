@@ -25,8 +25,9 @@ Tensor compare_surfaces(gpu::Dispatcher& gpu, const TensorView& pictures, const 
     gpu.dispatch({
         .label = "compare surfaces",
         .shader = "learned/compare_surfaces.comp",
-        .resources = {samples("pictures", pictures), reads("draft", draft), reads("classical", classical.flow),
-                      reads("classical_confidence", classical.confidence), writes("comparison", comparison)},
+        .resources = {samples("pictures", pictures), reads("draft", draft),
+                      reads("classical", classical.flow), reads("classical_confidence", classical.confidence),
+                      writes("comparison", comparison)},
         .uniforms = {{"size", draft.size}},
         .extent = draft.size,
     });

@@ -39,7 +39,8 @@ Draft Trunk::draft(int source, const gl::TextureRef& classical, const Tensor& ev
     const auto summaries = summarise(source, classical, evidence);
     Draft draft;
     for (int i = static_cast<int>(levels_.size()) - 1; i >= 0; --i)
-        draft = decode(source, i, summaries[i], std::move(draft), i > 0 ? features_[i - 1].size : classical.size);
+        draft =
+            decode(source, i, summaries[i], std::move(draft), i > 0 ? features_[i - 1].size : classical.size);
     return draft;
 }
 

@@ -47,7 +47,8 @@ void estimate_learned(gpu::Dispatcher& gpu, const learned::Weights& weights, con
     const auto timed = gpu.scope({"learned refinement"});
     const DisparityRange range = options.range;
     learned::StereoTask task{pair.left, pair.right, classical, classical_confidence};
-    learned::StereoVerdict verdict{disparity, confidence, {}, {range.minimum, range.minimum + range.count - 1}};
+    learned::StereoVerdict verdict{
+        disparity, confidence, {}, {range.minimum, range.minimum + range.count - 1}};
     const auto filled = options.refinement.fill ? gpu::TextureLease() : gpu.texture(GL_R32F, size);
     if (filled) {
         fill_holes(gpu, {classical, filled}, range);

@@ -128,7 +128,8 @@ std::size_t map_bytes(Size size) {
 }
 
 void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
-              const gl::TextureRef& disparity, const gl::TextureRef& confidence, const Circumstances& circumstances) {
+              const gl::TextureRef& disparity, const gl::TextureRef& confidence,
+              const Circumstances& circumstances) {
     const auto* volume = std::get_if<VolumeMatcher>(&options.matcher);
     const auto* blocks = std::get_if<BlockMatcher>(&options.matcher);
     const Size size = pair.left.size;
@@ -136,7 +137,8 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     require_room(options, size, held_bytes + (blocks ? block_matching_bytes(*blocks, size) : 0));
     std::optional<Tiling> tiling;
     if (volume)
-        tiling = plan_tiling(gpu.capabilities(), *volume, options.range, size, options.memory_limit, held_bytes);
+        tiling =
+            plan_tiling(gpu.capabilities(), *volume, options.range, size, options.memory_limit, held_bytes);
 
     const int stride = volume ? volume->stride : 1;
     const Size points = ceil_div(size, stride);
@@ -168,7 +170,8 @@ void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pa
     if (optimised)
         correlate(gpu, options, chain.next(), pair, stride, correlations);
     if (refinement.speckle)
-        remove_speckles(gpu, *refinement.speckle, chain.next(), stride, correlations, circumstances.least_correlation);
+        remove_speckles(gpu, *refinement.speckle, chain.next(), stride, correlations,
+                        circumstances.least_correlation);
     if (smooths)
         smooth_weak_matches(gpu, chain.next(), correlations, guide, stride);
     if (refinement.planes)

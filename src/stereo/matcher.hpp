@@ -16,7 +16,8 @@ struct Circumstances {
 /// The scratch that a run takes beside its matcher's.
 std::size_t map_bytes(Size size);
 
-/// The classical stages. `confidence` may be empty. Throws before any pass if the memory limit cannot be kept.
+/// The classical stages. `confidence` may be empty. Throws before any pass if the memory limit cannot be
+/// kept.
 void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
               const gl::TextureRef& disparity, const gl::TextureRef& confidence,
               const Circumstances& circumstances = {});

@@ -69,7 +69,8 @@ TEST_CASE("the shaders compute the flow that the trainer does, in either directi
     const Texture second = device(path).upload(io::read_picture(example("flow/second.ppm")));
     const auto forward = plane_of<vec2>(io::read_flow(example("flow/forward.npy")));
     const auto backward = plane_of<vec2>(io::read_flow(example("flow/backward.npy")));
-    const auto refined = plane_of<vec2>(io::read_flow(example(trained ? "flow/refined.npy" : "flow/random.npy")));
+    const auto refined =
+        plane_of<vec2>(io::read_flow(example(trained ? "flow/refined.npy" : "flow/random.npy")));
     const auto belief = plane_of<float>(io::read_confidence(example("flow/belief.npy")));
 
     LearnedRig rig(path);
@@ -113,13 +114,15 @@ TEST_CASE("the shaders compute the disparity that the trainer does") {
     const gpu::TextureLease disparity = rig.gpu.texture(GL_R32F, classical.size);
     const gpu::TextureLease confidence = rig.gpu.texture(GL_R32F, classical.size);
     const Rows rows{0, classical.size.height};
-    refine(rig.gpu, load(rig, stereo_weights(), trained), task, rows, {disparity, confidence, {}, {-1e3F, 1e3F}, rows});
+    refine(rig.gpu, load(rig, stereo_weights(), trained), task, rows,
+           {disparity, confidence, {}, {-1e3F, 1e3F}, rows});
 
     // Rounding now and then tips a pixel's choice between two surfaces.
     const auto alike = [](float a, float b) { return std::abs(a - b) < 0.1F; };
     REQUIRE(agreement(classical, refined, alike) < 0.7);
     CHECK(agreement(to_plane<float>(disparity), refined, alike) > 0.95);
-    const Plane<float> expected(trust.size, [&](ivec2 p) { return std::min(5 * trust(p), 1.0F) * belief(p); });
+    const Plane<float> expected(trust.size,
+                                [&](ivec2 p) { return std::min(5 * trust(p), 1.0F) * belief(p); });
     if (trained)
         CHECK(mean_distance(to_plane<float>(confidence), expected) < 0.01F);
 }

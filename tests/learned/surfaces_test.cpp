@@ -20,7 +20,8 @@ constexpr ivec2 origin{0, rows.first};
 struct Maps {
     explicit Maps(LearnedRig& rig)
         : disparity(image, [&](ivec2) { return 1 + rig.random(3); }),
-          confidence(image, [&](ivec2) { return std::max(rig.random(), 0.0F); }), draft(rig.random_flow(size, 3)),
+          confidence(image, [&](ivec2) { return std::max(rig.random(), 0.0F); }),
+          draft(rig.random_flow(size, 3)),
           band(take_band(rig.gpu, rig.upload(disparity), rig.upload(confidence), rows)) {}
 
     vec4 surfaces(ivec2 p) const {
@@ -53,13 +54,13 @@ TEST_CASE("a band has its rows of the maps, and its confidence stands in for a b
     LearnedRig rig;
     const Maps maps(rig);
     REQUIRE(maps.band.flow.size == size);
-    CHECK(share_near(maps.band.flow, 0, 1e-6F, [&](ivec2 p) { return vec2(-maps.disparity(origin + p), 0); }) == 1);
+    CHECK(share_near(maps.band.flow, 0, 1e-6F,
+                     [&](ivec2 p) { return vec2(-maps.disparity(origin + p), 0); }) == 1);
     const Tensor evidence = inspect(rig.gpu, {rig.upload(rig.random_slices(size, 2), 2)}, maps.band.flow,
                                     maps.band.confidence, maps.band.flow, 2);
     const Plane<vec4> first = to_plane<vec4>(evidence, 0);
-    CHECK(share_near(evidence, 0, 0.005F, [&](ivec2 p) {
-              return vec4(maps.doubt(p), first(p).y, first(p).z, first(p).w);
-          }) == 1);
+    CHECK(share_near(evidence, 0, 0.005F,
+                     [&](ivec2 p) { return vec4(maps.doubt(p), first(p).y, first(p).z, first(p).w); }) == 1);
 }
 
 TEST_CASE("surfaces are compared as the reference does it") {
@@ -87,7 +88,8 @@ TEST_CASE("a pixel takes the best supported surface within the limits, and only 
     const Slices choice = rig.random_slices(ceil_div(size, 2), 8, 3);
     const Plane<float> untouched(image, [](ivec2) { return 7.0F; });
     const Plane<float> holes(image, [](ivec2 p) { return (p.x + p.y) % 5 == 0 ? unknown : 0; });
-    const StereoVerdict verdict{rig.upload(untouched), rig.upload(untouched), rig.upload(holes), {-2, 2.5F}, {7, 9}};
+    const StereoVerdict verdict{
+        rig.upload(untouched), rig.upload(untouched), rig.upload(holes), {-2, 2.5F}, {7, 9}};
     choose_surfaces(rig.gpu, rig.upload(maps.draft), maps.band, rig.upload(choice), verdict);
 
     const auto is_written = [](ivec2 q) { return q.y >= 7 && q.y < 16; };
@@ -102,7 +104,8 @@ TEST_CASE("a pixel takes the best supported surface within the limits, and only 
     CHECK(agreement(to_plane<float>(verdict.disparity), expected,
                     [](float a, float b) { return a == b || std::abs(a - b) < 1e-3F; }) == 1);
     CHECK(share_near(verdict.confidence, 0, 1e-4F, [&](ivec2 q) {
-              return is_written(q) ? std::min(5 * maps.confidence(q), 1.0F) / (1 + std::exp(-slice(q - origin, 1).y))
-                                   : untouched(q);
+              return is_written(q)
+                         ? std::min(5 * maps.confidence(q), 1.0F) / (1 + std::exp(-slice(q - origin, 1).y))
+                         : untouched(q);
           }) == 1);
 }

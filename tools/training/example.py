@@ -52,7 +52,8 @@ def stereo_example(trained: Network, random: Network) -> tuple[Tensor, dict[str,
     frames, classical = draw("stereo")
     disparity, confidence_logit, *_ = trained.stereo(frames, classical, cautious=True)
     return frames, {"classical": classical[:, :1], "confidence": classical[:, 1:], "refined": disparity,
-                    "belief": confidence_logit.sigmoid(), "random": random.stereo(frames, classical, cautious=True).disparity}
+                    "belief": confidence_logit.sigmoid(),
+                    "random": random.stereo(frames, classical, cautious=True).disparity}
 
 
 def main() -> None:

@@ -167,8 +167,8 @@ extern "C" void inspect(const Vec4* source, const Vec4* target, const float* flo
             by_confidence ? implied_miss(check[item]) : length(own + bilinear(grid, check, p.image, landing));
         const Vec2 offset = signed_log(4 * (own - expected));
         const Vec2 normal_flow = signed_log(-4 * change.w / (dot(slope, slope) + 0.3F) * slope);
-        evidence[2 * item].store({logf(1 + miss), recolouring(change),
-                                  fabsf(change.w), grid.leaves_frame(landing)});
+        evidence[2 * item].store(
+            {logf(1 + miss), recolouring(change), fabsf(change.w), grid.leaves_frame(landing)});
         evidence[2 * item + 1].store({offset.x, offset.y, normal_flow.x, normal_flow.y});
     });
 }

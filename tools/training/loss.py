@@ -79,8 +79,10 @@ class Truth:
 
     def draft_loss(self, draft: Draft, emphasis: Tensor) -> Tensor:
         """`emphasis` weighs the pairs."""
-        per_pair = sum((0.4 if scale == 1 else 0.08) * Penalty.apply(flow, self.flows[scale], scale, 5 * scale)
-                       for scale, flow in draft.history)
+        per_pair = torch.zeros_like(emphasis)
+        for scale, flow in draft.history:
+            weight = 0.4 if scale == 1 else 0.08
+            per_pair = per_pair + weight * Penalty.apply(flow, self.flows[scale], scale, 5 * scale)
         total = (emphasis * per_pair).mean()
         for (scale, *_), descriptors, spacing in zip(FLOW_LEVELS, draft.descriptors, (12, 4, 2)):
             seen = F.avg_pool2d(self.visible, scale)

@@ -166,5 +166,5 @@ class Network:
         state = self.convolve("edge.compare", [comparison], NONE, state)
         state = self.convolve("edge.mix", draft.context, RELU, state)
         choice = self.convolve("edge.decide", [self.blocks("edge", 2, state)])
-        disparity, confidence_logit, votes = surfaces.choose(offered, choice, confidence if cautious else None)
-        return StereoPrediction(disparity, confidence_logit, draft, offered, votes)
+        disparity, logit, votes = surfaces.choose(offered, choice, confidence if cautious else None)
+        return StereoPrediction(disparity, logit, draft, offered, votes)

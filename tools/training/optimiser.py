@@ -25,7 +25,7 @@ class Optimiser:
         self.layout, self.weights = layout, weights
         self.rate = weights.new_zeros(())
         self.state = {"momentum": torch.zeros_like(weights), "squares": torch.zeros_like(weights),
-                      "average": weights.detach().clone()}
+                      "average": weights.detach().clone(), "start": weights.detach().clone()}
 
         # Zeros around a matrix do not change its orthogonalisation, so all layers go through it as one batch.
         count = len(weights)

@@ -26,7 +26,8 @@ class Plane(NamedTuple):
     def motion(self) -> Matrix:
         across = float(np.clip(self.slope.real, -STEEPEST, STEEPEST))
         offset = self._replace(slope=complex(across, self.slope.imag)).at(0)
-        return np.linalg.inv([[1 + across, self.slope.imag, offset], [0, 1, 0], [0, 0, 1]]).astype(np.float64)
+        to_left: Matrix = np.array([[1 + across, self.slope.imag, offset], [0, 1, 0], [0, 0, 1]])
+        return np.linalg.inv(to_left).astype(np.float64)
 
 
 class Room:
@@ -91,7 +92,8 @@ class Room:
         yaw, pitch = dice.direction(), turn(dice.uniform(-0.1, 0.6))
         roll = turn(dice.normal(0.6) * dice.chance(0.3))
         # Each row is an axis: across, down, and towards the camera.
-        axes = np.array([[yaw.real, yaw.imag * pitch.imag, yaw.imag * pitch.real], [0, pitch.real, -pitch.imag],
+        axes = np.array([[yaw.real, yaw.imag * pitch.imag, yaw.imag * pitch.real],
+                         [0, pitch.real, -pitch.imag],
                          [-yaw.imag, yaw.real * pitch.imag, yaw.real * pitch.real]])
         axes = axes @ similarity(0, 0, roll)
         radii = [size * dice.spread(0.15, 1) for _ in axes]
@@ -184,7 +186,8 @@ def room(scene: Scene) -> None:
 def wall(scene: Scene) -> None:
     """One surface, which may show only rows: the confidence must learn what cannot be seen."""
     dice = scene.dice
-    plane = Plane(scene.anywhere(), dice.spread(1, 180) * dice.chance(0.85), dice.scatter(0.02) * dice.chance(0.5))
+    slope = dice.scatter(0.02) * dice.chance(0.5)
+    plane = Plane(scene.anywhere(), dice.spread(1, 180) * dice.chance(0.85), slope)
     material = scene.material()
     if dice.chance(0.3):
         material.scale = (0, material.scale[1])

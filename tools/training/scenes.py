@@ -72,7 +72,8 @@ class Scene:
         drift = dice.spread(0.05, 0.8) * dice.chance(0.4)
         roll, stretch = dice.normal(drift / self.width), dice.normal(drift / self.height)
         rise = dice.normal(drift) - (roll * self.width + stretch * self.height) / 2
-        return np.array([[1, 0, dice.uniform(0, 14) * dice.chance(0.08)], [roll, 1 + stretch, rise], [0, 0, 1]])
+        convergence = dice.uniform(0, 14) * dice.chance(0.08)
+        return np.array([[1, 0, convergence], [roll, 1 + stretch, rise], [0, 0, 1]])
 
     def anywhere(self) -> complex:
         return complex(self.dice.uniform(0, self.width), self.dice.uniform(0, self.height))
@@ -133,8 +134,8 @@ class Scene:
             lift += dice.spread(0.3, 2)
             self.layers.append(replace(layer, motion=similarity(lift, 0) @ layer.motion,
                                        material=self.akin(layer.material)))
-            self.perforate(self.layers[-1], (Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC, Kind.STRANDS, Kind.VEINS),
-                           2.5 * layer.material.scale[0])
+            gaps = Kind.CLOUDS, Kind.BLOTCHES, Kind.MOSAIC, Kind.STRANDS, Kind.VEINS
+            self.perforate(self.layers[-1], gaps, 2.5 * layer.material.scale[0])
 
     def bend(self, layer: Layer, pixels: float) -> None:
         layer.eddies = self.dice.randrange(self.per_kind)

@@ -30,7 +30,8 @@ extern "C" void compare(const Vec4* left, const Vec4* right, const float* draft,
         for (int i = 0; i < surface_count; ++i) {
             const Vec2 landing = p.position() + Vec2{-surfaces[i], own.y};
             const Vec4 change = bilinear(grid, right, p.image, landing) + -1 * left[item];
-            const Vec2 logs = signed_log(4 * Vec2{surfaces[i] + own.x, slope * change.w / (slope * slope + 0.3F)});
+            const Vec2 logs =
+                signed_log(4 * Vec2{surfaces[i] + own.x, slope * change.w / (slope * slope + 0.3F)});
             const float first = i == 0 ? logf(1 + implied_miss(confidence[item])) : 0.5F * logs.x;
             comparison[surface_count * item + i].store({first, recolouring(change), fabsf(change.w), logs.y});
             if (i > 0)
@@ -40,8 +41,8 @@ extern "C" void compare(const Vec4* left, const Vec4* right, const float* draft,
 }
 
 /// Each surface's kinship to the one with the most support. All arrays are (batch, 4, height, width).
-extern "C" void kin_of_favourite(const float* surfaces, const float* shares, float* kin, int batch, int height,
-                                 int width, void* stream) {
+extern "C" void kin_of_favourite(const float* surfaces, const float* shares, float* kin, int batch,
+                                 int height, int width, void* stream) {
     for_each_item(batch * height * width, stream, [=] PORTABLE(int item) {
         const Grid grid{height, width};
         const auto at = [&](int i) { return grid.index(grid.pixel(item), surface_count) + i * grid.area(); };

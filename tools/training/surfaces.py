@@ -1,4 +1,6 @@
 """Stereo's last steps, in which each pixel chooses a surface. shaders/learned does the same at inference."""
+# Parts of PyTorch have no annotations.
+# mypy: allow-untyped-calls
 import torch
 from torch import Tensor
 

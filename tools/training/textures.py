@@ -165,7 +165,8 @@ class Painter:
         """Bright trees whose forks thin out to twigs. They stand on the middle row, and wrap over the top."""
         points = SIDE * torch.complex(self.x.expand(SIDE, -1), self.y.expand(-1, SIDE))
         depth = torch.full((self.count, 1, SIDE, SIDE), -1.0, device=self.device)
-        shrinking, thinning, forking = self.uniform(0.62, 0.85), self.uniform(0.5, 0.72), self.uniform(0.3, 0.8)
+        shrinking, thinning = self.uniform(0.62, 0.85), self.uniform(0.5, 0.72)
+        forking = self.uniform(0.3, 0.8)
         boughs = [(SIDE * ((tree + self.uniform(0, 1)) / 2 + 0.5j), self.uniform(60, 130) * -1j,
                    self.spread(4, 22), 0) for tree in range(2)]
         while boughs:

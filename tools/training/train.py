@@ -34,6 +34,7 @@ class Settings:
     minutes: float = setting(0.0, "end the stage after this time instead, if that comes first")
     rate: float = setting(1.6e-3, "the learning rate")
     decay: float = setting(0.7, "the last share of the stage, in which the rate falls to zero")
+    anchor: float = setting(0.0, "the share of the starting weights in those that are saved")
     batch: int = setting(16, "pairs in a step")
     width: int = setting(512, "of a pair, a multiple of 32")
     height: int = setting(384, "of a pair, a multiple of 32")
@@ -76,12 +77,15 @@ def save(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
     record = json.dumps({"version": 1, "stages": [asdict(stage) for stage in stages]}, indent=2) + "\n"
     task, checkpoint = stages[-1].task, io.BytesIO()
     torch.save({"record": record, "weights": optimiser.weights.detach(), **optimiser.state}, checkpoint)
-    replace_file(folder / f"{task}.weights", weights_file.encode(optimiser.layout, optimiser.state["average"]))
+    # The mean of two stages' weights holds up better on real scenes than either does.
+    weights = optimiser.state["average"].lerp(optimiser.state["start"], stages[-1].settings.anchor)
+    replace_file(folder / f"{task}.weights", weights_file.encode(optimiser.layout, weights))
     replace_file(folder / f"{task}.json", record.encode())
     replace_file(folder / "checkpoint.pt", checkpoint.getvalue())
 
 
-def load(task: Task, folder: Path, start: Path | None, device: torch.device) -> tuple[Optimiser, list[Stage]]:
+def load(task: Task, folder: Path, start: Path | None,
+         device: torch.device) -> tuple[Optimiser, list[Stage]]:
     layout = LAYOUTS[task]
     if (folder / "checkpoint.pt").exists():
         checkpoint = torch.load(folder / "checkpoint.pt", map_location=device)
@@ -163,6 +167,8 @@ def main() -> None:
     counts = [value for name, value in given.items() if isinstance(value, int) and name != "seed"]
     if any(value < 0 for value in given.values()) or 0 in counts:
         parser.error("no setting may be negative, and no count may be zero")
+    if settings.anchor >= 1:
+        parser.error("the anchor must be less than 1")
 
     device = torch.device(arguments.device)
     torch.set_float32_matmul_precision("high")
@@ -178,6 +184,7 @@ def main() -> None:
     else:
         hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
         stages.append(Stage(settings, hardware, arguments.task))
+        optimiser.state["start"] = optimiser.state["average"].clone()
     train(arguments.folder, optimiser, stages)
 
 

@@ -205,7 +205,7 @@ def parapet(world: World, depth: float) -> None:
 
 
 def woods(scene: Scene) -> None:
-    """Trees at many depths before hills and the sky, often seen over a wall, by a camera that moves freely."""
+    """Trees at many depths before hills and the sky, often seen over a wall, by a free camera."""
     dice = scene.dice
     pace = dice.spread(0.05, 0.4)
     centre = complex(scene.width, scene.height) / 2 + dice.scatter(60)
