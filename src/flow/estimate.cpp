@@ -19,12 +19,6 @@ constexpr int iterations_per_warp = 3;
 // The distance to the neighbours in the last round of propagation, the one before, and so on.
 constexpr std::array<int, 4> jumps{1, 4, 9, 20};
 
-Tuning tuning_for(Tuning tuning, const FlowOptions& options) {
-    if (options.learned)
-        tuning.match.random_radius = tuning.match.learned_random_radius;
-    return tuning;
-}
-
 /// One run's way through the levels. Only the finest becomes dense: handing the patch fields themselves from
 /// level to level measures as well as the paper's dense flow at each, with half the dispatches.
 class Estimation {
@@ -175,7 +169,7 @@ private:
     const Problem& problem_;
     const FlowOptions& options_;
     const Results& results_;
-    const Tuning tuning_ = tuning_for(problem_.tuning, options_);
+    const Tuning& tuning_ = problem_.tuning;
     LevelRange range_;
     unsigned seed_ = 0;
 };

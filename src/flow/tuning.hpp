@@ -30,8 +30,6 @@ struct MatchTuning {
     float distinct_distance = 0.4F;
     /// With a single trial, half of this loses fast things.
     float random_radius = 33;
-    /// The same before the learned refinement, which has a wide search of its own.
-    float learned_random_radius = 15.9F;
     /// How quickly trust falls with one minus the correlation.
     float trust_falloff = 12.1F;
 };

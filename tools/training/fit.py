@@ -25,7 +25,7 @@ USUAL_STEP = 0.25
 STEPS = {"sweeps": 0, "least_trust": 0, "distinct_distance": 0, "excess_anchor": 0, "over_relaxation": 0.02,
          "descent_gain": 0.06, "stretch_gain": 0.1, "radius_power": 0.1, "noise_per_level": 0.1,
          "tolerance_per_level": 0.1, "bend_per_level": 0.1, "prior_weight": 0.8,
-         "random_radius": 0, "learned_random_radius": 0}
+         "random_radius": 0}
 DIRECTIONS, DRAWN_PER_DIRECTION, GIVEN_PER_DIRECTION = 24, 5, 4
 RATE = 0.13
 

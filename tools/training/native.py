@@ -2,6 +2,7 @@
 import ctypes
 import functools
 import hashlib
+import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +20,7 @@ def build(compiler: list[str]) -> Path:
     library = CACHE / f"kernels-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.so"
     if not library.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        partial = library.with_suffix(".partial")
+        partial = library.with_suffix(f".{os.getpid()}.partial")
         subprocess.run([*compiler, "-std=c++17", "-O3", "-shared", "-o", partial, *sources], check=True)
         partial.replace(library)
     return library

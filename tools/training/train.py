@@ -77,7 +77,7 @@ def save(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
     record = json.dumps({"version": 1, "stages": [asdict(stage) for stage in stages]}, indent=2) + "\n"
     task, checkpoint = stages[-1].task, io.BytesIO()
     torch.save({"record": record, "weights": optimiser.weights.detach(), **optimiser.state}, checkpoint)
-    # The mean of two stages' weights holds up better on real scenes than either does.
+    # A mix of two stages' weights holds up better on real scenes than either does.
     weights = optimiser.state["average"].lerp(optimiser.state["start"], stages[-1].settings.anchor)
     replace_file(folder / f"{task}.weights", weights_file.encode(optimiser.layout, weights))
     replace_file(folder / f"{task}.json", record.encode())
@@ -119,7 +119,8 @@ def train(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
     # A resumed stage must not see its first scenes again.
     seed = settings.seed + (stage.steps_done << 16)
     torch.manual_seed(seed)
-    scripts = Scripts(stage.task, seed, 2 * settings.batch, settings.width, settings.height, settings.textures)
+    scripts = Scripts(stage.task, seed, 2 * settings.batch, settings.width, settings.height,
+                      settings.textures)
     pool = Pool(Studio(scripts, device), settings.pool)
     log_errors = torch.zeros(3, device=device)
 
