@@ -11,6 +11,7 @@ uniform sampler2DArray choice;
 uniform int band_row;
 uniform ivec2 rows;
 uniform vec2 limits;
+uniform bool subpixel;
 uniform sampler2D holes;
 layout(r32f) uniform writeonly image2D disparity, confidence;
 
@@ -45,8 +46,11 @@ void main() {
         support = max(support, total);
     }
     float mean = dot(weights, surfaces) / support;
-    // There is no step from exactly zero, which is what two equal pictures should give.
-    float result = clamp(mean + 0.25 * mean * mean / (mean * mean + 0.01) * rest.x, limits.x, limits.y);
+    // The step corrects the draft, and would bias the classical disparity. There is none from exactly zero, which
+    // is what two equal pictures should give.
+    float gain = 0.25 * (1.0 - weights.y / support) * mean * mean / (mean * mean + 0.01);
+    float result = clamp(mean + gain * rest.x, limits.x, limits.y);
+    result = subpixel ? result : round(result);
 #if HOLES
     float before = texelFetch(holes, target, 0).x;
     result = is_finite(before) ? result : before;

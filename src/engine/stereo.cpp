@@ -83,6 +83,7 @@ public:
     /// That pair's verdict.
     bool is_rectified_already = false;
     std::optional<std::size_t> reported_limit;
+    bool reported_skipping = false;
 
 private:
     std::shared_ptr<const RigMaps> maps_;
@@ -142,10 +143,8 @@ Match match(StereoLane& lane, const StereoTask& task, const stereo::Pair& pair, 
     if (const bool is_news = std::exchange(lane.reported_limit, limit) != limit;
         limit && (is_news || !lane.is_stream))
         result.findings.push_back(low_memory_finding(*limit));
-    if (lane.workspace.skipped_network())
-        result.findings.push_back(
-            {Finding::Code::unrefined, false,
-             "the learned refinement is skipped, since the memory limit has no room for it"});
+    if (lane.workspace.skipped_network() && (!std::exchange(lane.reported_skipping, true) || !lane.is_stream))
+        result.findings.push_back(skipped_network_finding());
     return found;
 }
 

@@ -128,6 +128,11 @@ Finding low_memory_finding(std::size_t memory_limit) {
         {{"memory_limit", static_cast<double>(memory_limit)}}};
 }
 
+Finding skipped_network_finding() {
+    return {Code::unrefined, true,
+            "the learned refinement is skipped, since the memory limit has no room for it"};
+}
+
 Finding alignment_finding(RowAlignment before, bool was_aligned) {
     return {Code::aligned,
             !was_aligned,

@@ -19,6 +19,7 @@ void judge_cameras(StereoResult& result, Size size, const std::optional<StereoCa
 void judge_range(StereoResult& result, const StereoOptions& options, const RangeSurvey& survey);
 
 Finding low_memory_finding(std::size_t memory_limit);
+Finding skipped_network_finding();
 Finding alignment_finding(RowAlignment before, bool was_aligned);
 Finding margins_finding();
 /// From what `count_guesses` wrote.

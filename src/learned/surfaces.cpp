@@ -48,7 +48,8 @@ void choose_surfaces(gpu::Dispatcher& gpu, const gl::TextureRef& draft, const Ba
         .uniforms = {{"size", draft.size},
                      {"band_row", classical.first_row},
                      {"rows", glm::ivec2(verdict.rows.first, verdict.rows.count)},
-                     {"limits", verdict.limits}},
+                     {"limits", verdict.limits},
+                     {"subpixel", verdict.subpixel}},
         .extent = Size{draft.size.width, verdict.rows.count},
     });
 }

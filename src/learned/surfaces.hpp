@@ -28,6 +28,7 @@ struct StereoVerdict {
     /// The least and the largest disparity.
     glm::vec2 limits;
     Rows rows;
+    bool subpixel = true;
 };
 
 Band take_band(gpu::Dispatcher& gpu, const gl::TextureRef& disparity, const gl::TextureRef& confidence,

@@ -32,8 +32,10 @@ std::optional<Split> plan_bands(Size size, std::size_t memory_limit) {
 
 } // namespace
 
-bool runs_network(const StereoOptions& options, Size size) {
-    return options.learned && plan_bands(size, options.memory_limit);
+bool runs_network(const gl::Capabilities& capabilities, const StereoOptions& options, Size size) {
+    const std::optional<Split> bands =
+        options.learned ? plan_bands(size, options.memory_limit) : std::nullopt;
+    return bands && has_room(capabilities, options, size, scratch_bytes(size, *bands));
 }
 
 void estimate_learned(gpu::Dispatcher& gpu, const learned::Weights& weights, const StereoOptions& options,
@@ -49,6 +51,7 @@ void estimate_learned(gpu::Dispatcher& gpu, const learned::Weights& weights, con
     learned::StereoTask task{pair.left, pair.right, classical, classical_confidence};
     learned::StereoVerdict verdict{
         disparity, confidence, {}, {range.minimum, range.minimum + range.count - 1}};
+    verdict.subpixel = options.selection.subpixel;
     const auto filled = options.refinement.fill ? gpu::TextureLease() : gpu.texture(GL_R32F, size);
     if (filled) {
         fill_holes(gpu, {classical, filled}, range);

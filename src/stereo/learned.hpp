@@ -6,8 +6,9 @@
 
 namespace parallax::stereo {
 
-/// Whether the options ask for the network, and their memory limit has room for a band of it.
-bool runs_network(const StereoOptions& options, Size size);
+/// Whether the options ask for the network, and their memory limit has room for a band of it beside
+/// the matcher.
+bool runs_network(const gl::Capabilities& capabilities, const StereoOptions& options, Size size);
 
 /// `estimate`, and then the network, for options that run it.
 void estimate_learned(gpu::Dispatcher& gpu, const learned::Weights& weights, const StereoOptions& options,

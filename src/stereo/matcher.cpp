@@ -127,6 +127,16 @@ std::size_t map_bytes(Size size) {
     return 4 * (11 * size.area() + size.height) + size.area();
 }
 
+bool has_room(const gl::Capabilities& capabilities, const StereoOptions& options, Size size,
+              std::size_t held_bytes) {
+    held_bytes += map_bytes(size);
+    if (const auto* volume = std::get_if<VolumeMatcher>(&options.matcher))
+        return find_tiling(capabilities, *volume, options.range, size, options.memory_limit, held_bytes)
+            .has_value();
+    return held_bytes + block_matching_bytes(std::get<BlockMatcher>(options.matcher), size) <=
+           options.memory_limit;
+}
+
 void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,
               const gl::TextureRef& disparity, const gl::TextureRef& confidence,
               const Circumstances& circumstances) {

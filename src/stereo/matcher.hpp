@@ -16,6 +16,10 @@ struct Circumstances {
 /// The scratch that a run takes beside its matcher's.
 std::size_t map_bytes(Size size);
 
+/// Whether `estimate` can keep to the memory limit, if this much of that is spoken for.
+bool has_room(const gl::Capabilities& capabilities, const StereoOptions& options, Size size,
+              std::size_t held_bytes);
+
 /// The classical stages. `confidence` may be empty. Throws before any pass if the memory limit cannot be
 /// kept.
 void estimate(gpu::Dispatcher& gpu, const StereoOptions& options, const Pair& pair,

@@ -4,8 +4,6 @@
 #include "core/overloaded.hpp"
 #include "stereo/stages.hpp"
 
-#include <optional>
-
 namespace parallax::stereo {
 namespace {
 
@@ -88,19 +86,28 @@ Tile Tiling::tile(int index) const {
             {{across.first_kept(column), down.first_kept(row)}, {across.kept_in(column), down.kept_in(row)}}};
 }
 
-Tiling plan_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, DisparityRange range,
-                   Size image, std::size_t memory_limit, std::size_t held_bytes) {
+std::optional<Tiling> find_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher,
+                                  DisparityRange range, Size image, std::size_t memory_limit,
+                                  std::size_t held_bytes) {
     const Limits limits{memory_limit - std::min(held_bytes, memory_limit), gpu::largest_block(capabilities),
                         longest_side(capabilities, matcher, VolumeShape{{}, range}.depth())};
     const bool optimises = !std::holds_alternative<std::monostate>(matcher.optimiser);
     for (int fading = widest_optimiser_margin; fading >= narrowest_optimiser_margin; fading /= 2) {
         const int margin = reach_of(matcher.aggregation) + (optimises ? fading : 0);
         if (const auto tiling = cheapest_tiling(matcher, range, image, limits, margin))
-            return *tiling;
+            return tiling;
     }
+    return std::nullopt;
+}
+
+Tiling plan_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, DisparityRange range,
+                   Size image, std::size_t memory_limit, std::size_t held_bytes) {
+    if (const auto tiling = find_tiling(capabilities, matcher, range, image, memory_limit, held_bytes))
+        return *tiling;
     fail(Error::Kind::out_of_memory, "not even a small part of ", image, " with ", range.count,
          " disparities fits the memory limit of ", memory_limit >> 20, " MiB and the driver's ",
-         limits.buffer_bytes >> 20, " MiB a buffer; raise the limit, or lower the disparities or the window");
+         gpu::largest_block(capabilities) >> 20,
+         " MiB a buffer; raise the limit, or lower the disparities or the window");
 }
 
 } // namespace parallax::stereo

@@ -4,6 +4,7 @@
 #include "stereo/volume.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace parallax::stereo {
 
@@ -39,7 +40,11 @@ struct Tiling {
 };
 
 /// The tiling of a pair of this size that does the least work within the limits. `held_bytes` of the memory
-/// limit are already spoken for. Throws if there is none.
+/// limit are already spoken for.
+std::optional<Tiling> find_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher,
+                                  DisparityRange range, Size image, std::size_t memory_limit,
+                                  std::size_t held_bytes);
+/// The same, but it throws if there is none.
 Tiling plan_tiling(const gl::Capabilities& capabilities, const VolumeMatcher& matcher, DisparityRange range,
                    Size image, std::size_t memory_limit, std::size_t held_bytes);
 

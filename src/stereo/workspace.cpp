@@ -39,7 +39,7 @@ void Workspace::match(gpu::Context& context, const StereoOptions& options, const
             gpu::Dispatcher gpu(context, pool_, {.text = "stereo total", .size = size});
             const gpu::Output disparity_output(gpu, disparity);
             const gpu::Output confidence_output(gpu, confidence);
-            const bool learns = runs_network(bounded, size);
+            const bool learns = runs_network(context.capabilities, bounded, size);
             skipped_network_ = options.learned && !learns;
             if (learns && !weights_)
                 weights_.emplace(learned::parse_weights(learned::stereo_weights()), context.capabilities);

@@ -45,7 +45,8 @@ float chosen(vec4 surfaces, vec4 votes, float step) {
     const auto support = [&](int i) { return glm::dot(weights(i), vec4(1)); };
     const int favourite = std::ranges::max({0, 1, 2, 3}, {}, support);
     const float mean = glm::dot(weights(favourite), surfaces) / support(favourite);
-    return mean + 0.25F * mean * mean / (mean * mean + 0.01F) * step;
+    const float drafted = 1 - weights(favourite).y / support(favourite);
+    return mean + 0.25F * drafted * mean * mean / (mean * mean + 0.01F) * step;
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 
+#include <cmath>
+
 using namespace parallax;
 using namespace parallax::test;
 
@@ -47,4 +49,25 @@ TEST_CASE("a memory limit with no room for the network gives the classical resul
     const StereoScene scene = square_before_wall({131, 83}, 17, 5);
     constexpr std::size_t limit = std::size_t{2} << 20;
     CHECK(match(best(true, limit), scene) == match(best(false, limit), scene));
+}
+
+TEST_CASE("the network never takes the memory that the matcher needs") {
+    const StereoScene scene = wall({67, 33}, 5);
+    StereoOptions options = best(true, std::size_t{3} << 20);
+    options.range.count = 128;
+    std::get<SemiGlobalMatching>(std::get<VolumeMatcher>(options.matcher).optimiser).paths = 8;
+    std::get<VolumeMatcher>(options.matcher).aggregation = BoxAggregation{31};
+    CHECK(share_within(match(options, scene), scene.truth, 1) > 0.97);
+}
+
+TEST_CASE("the network adds no bias to a shift of whole pixels") {
+    const StereoScene scene = wall({131, 41}, GENERATE(1.0F, 20.0F));
+    CHECK(share_within(match(best(true), scene), scene.truth, 0.02F) > 0.8);
+}
+
+TEST_CASE("without subpixel, the network's disparities are whole") {
+    StereoOptions options = best(true);
+    options.selection.subpixel = false;
+    const Image map = match(options, slanted_wall({131, 41}, 8, 12));
+    CHECK(share_of(map.size(), [&](int x, int y) { return std::fmod(map.at<float>(x, y), 1.0F) == 0; }) == 1);
 }

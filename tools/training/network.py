@@ -1,4 +1,4 @@
-"""The networks. src/learned/network.cpp has the same routines, step for step."""
+"""The networks. src/learned has the same routines, step for step."""
 # Parts of PyTorch have no annotations.
 # mypy: allow-untyped-calls
 from typing import NamedTuple

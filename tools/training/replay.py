@@ -16,12 +16,17 @@ def main() -> None:
     arguments = parser.parse_args()
 
     start: list[str] = []
-    for number, stage in enumerate(read_record(arguments.record.read_text()), start=1):
+    for number, stage in enumerate(read_record(arguments.record), start=1):
+        # A stage that ended by the clock gets as many steps, whatever this GPU's speed. One that was broken
+        # off had not let its rate fall.
+        settings = replace(stage.settings, steps=stage.steps_done, minutes=0,
+                           decay=stage.settings.decay if stage.progress >= 1 else 0)
         folder = arguments.folder / f"stage-{number}"
         record, weights = folder / f"{stage.task}.json", folder / f"{stage.task}.weights"
-        if not record.exists() or read_record(record.read_text())[-1].progress < 1:
-            # A stage that ended by the clock gets as many steps, whatever this GPU's speed.
-            settings = replace(stage.settings, steps=stage.steps_done, minutes=0)
+        earlier = read_record(record)[-1] if record.exists() else None
+        if earlier and earlier.settings != settings:
+            raise SystemExit(f"{folder} holds a stage with other settings")
+        if not earlier or earlier.progress < 1:
             flags = [f"--{name}={value}" for name, value in asdict(settings).items()]
             command = [sys.executable, "-m", "tools.training.train", stage.task, folder, *start, *flags]
             if subprocess.run([*command, f"--device={arguments.device}"]).returncode != 0:

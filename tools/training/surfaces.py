@@ -38,7 +38,7 @@ def choose(surfaces: Tensor, choice: Tensor, confidence: Tensor | None) -> tuple
     shares, kin = votes.softmax(1), torch.empty_like(surfaces)
     launch("kin_of_favourite", [surfaces.detach(), shares.detach().contiguous(), kin], extent(surfaces))
     weights = shares * kin
-    mean = (weights * surfaces).sum(1, keepdim=True) / weights.sum(1, keepdim=True)
-    # There is no step from exactly zero, which is what two equal pictures should give.
+    weights = weights / weights.sum(1, keepdim=True)
+    mean = (weights * surfaces).sum(1, keepdim=True)
     energy = mean.detach().square()
-    return mean + 0.25 * energy / (energy + 0.01) * step, confidence_logit, votes
+    return mean + 0.25 * (1 - weights[:, 1:2]) * energy / (energy + 0.01) * step, confidence_logit, votes

@@ -19,6 +19,7 @@ from .loss import LOSSES, Truth
 from .network import Network
 from .optimiser import Optimiser
 
+RECORD_VERSION = 1
 WARM_UP_STEPS = 150
 SECONDS_BETWEEN_CHECKPOINTS = 15
 
@@ -62,9 +63,18 @@ class Stage:
         return self.settings.rate * min((self.steps_done + 1) / WARM_UP_STEPS, falling, 1)
 
 
-def read_record(text: str) -> list[Stage]:
-    entries = json.loads(text)["stages"]
-    return [Stage(**entry | {"settings": Settings(**entry["settings"])}) for entry in entries]
+def parse_record(text: str) -> list[Stage]:
+    record = json.loads(text)
+    if record["version"] != RECORD_VERSION or not record["stages"]:
+        raise ValueError(f"it must have version {RECORD_VERSION} and at least one stage")
+    return [Stage(**entry | {"settings": Settings(**entry["settings"])}) for entry in record["stages"]]
+
+
+def read_record(path: Path) -> list[Stage]:
+    try:
+        return parse_record(path.read_text())
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise SystemExit(f"{path} is not a record of training: {error}") from error
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -74,7 +84,8 @@ def replace_file(path: Path, data: bytes) -> None:
 
 
 def save(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
-    record = json.dumps({"version": 1, "stages": [asdict(stage) for stage in stages]}, indent=2) + "\n"
+    entries = [asdict(stage) for stage in stages]
+    record = json.dumps({"version": RECORD_VERSION, "stages": entries}, indent=2) + "\n"
     task, checkpoint = stages[-1].task, io.BytesIO()
     torch.save({"record": record, "weights": optimiser.weights.detach(), **optimiser.state}, checkpoint)
     # A mix of two stages' weights holds up better on real scenes than either does.
@@ -89,14 +100,14 @@ def load(task: Task, folder: Path, start: Path | None,
     layout = LAYOUTS[task]
     if (folder / "checkpoint.pt").exists():
         checkpoint = torch.load(folder / "checkpoint.pt", map_location=device)
-        stages = read_record(checkpoint["record"])
+        stages = parse_record(checkpoint["record"])
         if stages[-1].task != task:
             raise SystemExit(f"{folder} holds a network for {stages[-1].task}")
         optimiser = Optimiser(layout, checkpoint["weights"].requires_grad_())
         optimiser.state = {name: checkpoint[name] for name in optimiser.state}
         return optimiser, stages
     weights = transplant(layout, *weights_file.read(start)) if start else initial_weights(layout)
-    stages = read_record(start.with_suffix(".json").read_text()) if start else []
+    stages = read_record(start.with_suffix(".json")) if start else []
     return Optimiser(layout, weights.to(device).requires_grad_()), stages
 
 
@@ -182,6 +193,8 @@ def main() -> None:
             parser.error(f"{arguments.folder} holds an unfinished stage with other settings")
     elif resuming and arguments.start:
         parser.error(f"{arguments.folder} holds a finished stage; leave out --start to go on from that")
+    elif settings.anchor and not stages:
+        parser.error("the anchor needs trained weights to start from")
     else:
         hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
         stages.append(Stage(settings, hardware, arguments.task))
