@@ -204,13 +204,17 @@ def parapet(world: World, depth: float) -> None:
     wall.raggedness, wall.rag_scale = dice.uniform(0, 0.04), dice.spread(30, 200) / depth
 
 
+def free_camera(scene: Scene, pace: float, shake_per_metre: float) -> World:
+    dice = scene.dice
+    centre = complex(scene.width, scene.height) / 2 + dice.scatter(80)
+    travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.8, 0.8))
+    return World(scene, centre, travel, pace * shake_per_metre, dice.spread(0.4, 2))
+
+
 def woods(scene: Scene) -> None:
     """Trees at many depths before hills and the sky, often seen over a wall, by a free camera."""
     dice = scene.dice
-    pace = dice.spread(0.05, 0.4)
-    centre = complex(scene.width, scene.height) / 2 + dice.scatter(60)
-    travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.6, 0.6))
-    world = World(scene, centre, travel, pace * dice.spread(20, 200), dice.spread(0.4, 2))
+    world = free_camera(scene, dice.spread(0.05, 0.4), dice.spread(20, 200))
     scene.shallow, scene.camera.shutter = False, scene.camera.shutter * dice.chance(0.3)
     if dice.chance(0.5):
         scene.palette = [scene.fresh_colour()]
@@ -228,9 +232,7 @@ def flight(scene: Scene) -> None:
     """A camera that moves in any direction among slanted walls, poles and foliage."""
     dice = scene.dice
     pace = dice.spread(0.03, 0.5)
-    centre = complex(scene.width, scene.height) / 2 + dice.scatter(80)
-    travel = dice.normal(pace), dice.normal(pace / 2), float(np.clip(dice.normal(pace), -0.8, 0.8))
-    world = World(scene, centre, travel, pace * dice.spread(8, 120), dice.spread(0.4, 2))
+    world = free_camera(scene, pace, dice.spread(8, 120))
     kinds = dice.choice((ANYTHING, BUILT, NATURAL))
     outdoors = dice.chance(0.35)
     sky = world.sky(dice.spread(25, 200) * (10 if outdoors else 1), outdoors)
