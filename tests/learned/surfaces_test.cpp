@@ -43,7 +43,7 @@ float chosen(vec4 surfaces, vec4 votes, float step) {
         return glm::exp(votes) / (1.0F + glm::pow(glm::abs(surfaces - surfaces[favourite]), vec4(4)) / 4.0F);
     };
     const auto support = [&](int i) { return glm::dot(weights(i), vec4(1)); };
-    const int favourite = std::ranges::max({0, 1, 2, 3}, {}, support);
+    const int favourite = std::ranges::max(std::array{0, 1, 2, 3}, {}, support);
     const float mean = glm::dot(weights(favourite), surfaces) / support(favourite);
     const float drafted = 1 - weights(favourite).y / support(favourite);
     return mean + 0.25F * drafted * mean * mean / (mean * mean + 0.01F) * step;
