@@ -1,6 +1,7 @@
 // The network that refines a classical disparity map. docs/learned.md describes it.
 #pragma once
 
+#include "imaging/input.hpp"
 #include "learned/surfaces.hpp"
 #include "learned/weights.hpp"
 

@@ -1,7 +1,6 @@
 // The passes that only stereo has. tools/training/surfaces.py has the same steps.
 #pragma once
 
-#include "imaging/input.hpp"
 #include "learned/tensor.hpp"
 
 namespace parallax::learned {

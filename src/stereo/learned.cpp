@@ -2,7 +2,6 @@
 
 #include "stereo/matcher.hpp"
 #include "stereo/refinement.hpp"
-#include "stereo/tiling.hpp"
 
 namespace parallax::stereo {
 namespace {
@@ -20,28 +19,25 @@ std::size_t scratch_bytes(Size size, const Split& bands) {
     return classical_bytes(size) + learned::stereo_scratch_bytes({size.width, bands.extent});
 }
 
-/// The network may have half of what the maps leave. The matcher gets the rest.
-std::optional<Split> plan_bands(Size size, std::size_t memory_limit) {
-    const std::size_t room = (memory_limit - std::min(map_bytes(size), memory_limit)) / 2;
+} // namespace
+
+std::optional<Split> plan_bands(const gl::Capabilities& capabilities, const StereoOptions& options,
+                                Size size) {
+    // The network may have half of what the maps leave. The matcher gets the rest.
+    const std::size_t room = (options.memory_limit - std::min(map_bytes(size), options.memory_limit)) / 2;
     for (int margin = widest_margin; margin >= narrowest_margin; margin /= 2)
-        for (int count = 1; count <= ceil_div(size.height, margin); ++count)
-            if (const Split bands(size.height, count, margin); scratch_bytes(size, bands) <= room)
-                return bands;
+        for (int count = 1; count <= ceil_div(size.height, margin); ++count) {
+            const Split bands(size.height, count, margin);
+            if (const std::size_t bytes = scratch_bytes(size, bands); bytes <= room)
+                return has_room(capabilities, options, size, bytes) ? std::optional(bands) : std::nullopt;
+        }
     return std::nullopt;
 }
 
-} // namespace
-
-bool runs_network(const gl::Capabilities& capabilities, const StereoOptions& options, Size size) {
-    const std::optional<Split> bands =
-        options.learned ? plan_bands(size, options.memory_limit) : std::nullopt;
-    return bands && has_room(capabilities, options, size, scratch_bytes(size, *bands));
-}
-
 void estimate_learned(gpu::Dispatcher& gpu, const learned::Weights& weights, const StereoOptions& options,
-                      const Pair& pair, const gl::TextureRef& disparity, const gl::TextureRef& confidence) {
+                      const Split& bands, const Pair& pair, const gl::TextureRef& disparity,
+                      const gl::TextureRef& confidence) {
     const Size size = pair.left.size;
-    const Split bands = plan_bands(size, options.memory_limit).value();
     const auto classical = gpu.texture(GL_R32F, size);
     const auto classical_confidence = gpu.texture(GL_R32F, size);
     estimate(gpu, options, pair, classical, classical_confidence, {.held_bytes = scratch_bytes(size, bands)});

@@ -3,15 +3,17 @@
 
 #include "learned/stereo_network.hpp"
 #include "stereo/stages.hpp"
+#include "stereo/tiling.hpp"
 
 namespace parallax::stereo {
 
-/// Whether the options ask for the network, and their memory limit has room for a band of it beside
-/// the matcher.
-bool runs_network(const gl::Capabilities& capabilities, const StereoOptions& options, Size size);
+/// None if the memory limit has no room for a band beside the matcher.
+std::optional<Split> plan_bands(const gl::Capabilities& capabilities, const StereoOptions& options,
+                                Size size);
 
-/// `estimate`, and then the network, for options that run it.
+/// `estimate`, and then the network.
 void estimate_learned(gpu::Dispatcher& gpu, const learned::Weights& weights, const StereoOptions& options,
-                      const Pair& pair, const gl::TextureRef& disparity, const gl::TextureRef& confidence);
+                      const Split& bands, const Pair& pair, const gl::TextureRef& disparity,
+                      const gl::TextureRef& confidence);
 
 } // namespace parallax::stereo

@@ -33,6 +33,7 @@ Stage* find(O& options) {
         if constexpr (std::is_same_v<decltype(candidate), Stage&>)
             found = &candidate;
     };
+    offer(options);
     std::visit(offer, options.matcher);
     offer(options.selection);
     for_each_refinement(options.refinement, [&](auto& stage, unsigned) {
@@ -416,8 +417,7 @@ Schema<O> make_schema() {
     add_aggregations(schema);
     add_optimisers(schema);
     add_block_matching_and_selection(schema);
-    schema.add(row_for<O, bool>({"learned", "Refine the final map with the embedded network", off_or_on()},
-                                [](O& options) { return &options.learned; }));
+    schema.add(row("learned", "Refine the final map with the embedded network", off_or_on(), &O::learned));
     schema.group = "Refinement";
     add_refinements(schema);
     return schema;

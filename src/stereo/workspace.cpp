@@ -39,12 +39,13 @@ void Workspace::match(gpu::Context& context, const StereoOptions& options, const
             gpu::Dispatcher gpu(context, pool_, {.text = "stereo total", .size = size});
             const gpu::Output disparity_output(gpu, disparity);
             const gpu::Output confidence_output(gpu, confidence);
-            const bool learns = runs_network(context.capabilities, bounded, size);
-            skipped_network_ = options.learned && !learns;
-            if (learns && !weights_)
+            const auto bands =
+                options.learned ? plan_bands(context.capabilities, bounded, size) : std::nullopt;
+            skipped_network_ = options.learned && !bands;
+            if (bands && !weights_)
                 weights_.emplace(learned::parse_weights(learned::stereo_weights()), context.capabilities);
-            if (learns)
-                estimate_learned(gpu, *weights_, bounded, pair, disparity_output, confidence_output);
+            if (bands)
+                estimate_learned(gpu, *weights_, bounded, *bands, pair, disparity_output, confidence_output);
             else
                 estimate(gpu, bounded, pair, disparity_output, confidence_output);
             disparity_output.deliver(gpu);

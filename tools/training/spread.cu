@@ -50,8 +50,8 @@ struct Listener {
         const Pixel other = p.moved(right, down);
         Tap tap{slices * grid.index(other), Pixel{0, right, down}.position(), grid.read(flow, other) - own};
         const Vec2 change = tap.change, theirs = own + change;
-        tap.traits = {1, 0.5F * logf(right * right + down * down), logf(1 + 4 * sqrtf(dot(change, change))),
-                      logf(1 + sqrtf(dot(theirs, theirs))) - logf(1 + sqrtf(dot(own, own)))};
+        tap.traits = {1, 0.5F * logf(right * right + down * down), logf(1 + 4 * length(change)),
+                      logf(1 + length(theirs)) - logf(1 + length(own))};
         tap.vote = dot(query, tap.traits);
         for (int i = 1; i < slices; ++i) {
             const Vec4 slice = affinity[tap.first_slice + i].load();
