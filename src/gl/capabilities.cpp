@@ -20,11 +20,6 @@ constexpr int fast_path_subgroup_size = 32;
 // What the passes that hold a whole row have room for.
 constexpr int largest_side = 32768;
 
-std::string get_string(GLenum name) {
-    const GLubyte* text = glGetString(name);
-    return text ? reinterpret_cast<const char*>(text) : "";
-}
-
 SubgroupReport query_subgroups(std::string_view vendor) {
     SubgroupReport report{.vendor = vendor};
     if (epoxy_has_gl_extension("GL_KHR_shader_subgroup") &&

@@ -63,6 +63,11 @@ inline GLint get_integer(GLenum name, GLuint index) {
     return value;
 }
 
+inline std::string_view get_string(GLenum name) {
+    const GLubyte* text = glGetString(name);
+    return text ? reinterpret_cast<const char*>(text) : "";
+}
+
 inline bool is_compatibility_profile() {
     return (get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
 }

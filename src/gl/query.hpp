@@ -3,6 +3,7 @@
 
 #include "core/fail.hpp"
 #include "gl/handle.hpp"
+#include "gl/workarounds.hpp"
 
 #include <cstdint>
 
@@ -36,7 +37,7 @@ private:
 /// Marks the commands issued before its construction. Each way of asking throws if they will never be done.
 class Fence {
 public:
-    Fence() : handle_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {}
+    Fence() : handle_(workaround::insert_fence()) {}
 
     bool passed() const { return passes_within(0); }
     void wait() const {

@@ -43,4 +43,10 @@ bool needs_flush_after_timestamp(std::string_view renderer) {
     return renderer.starts_with("llvmpipe");
 }
 
+GLsync insert_fence() {
+    if (get_string(GL_RENDERER).starts_with("zink"))
+        glFinish();
+    return glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
 } // namespace parallax::gl::workaround

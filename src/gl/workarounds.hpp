@@ -17,4 +17,8 @@ GLenum texture_target(GLuint texture);
 /// llvmpipe reads 0 ms around compute work once a framebuffer has been used, unless timestamps are flushed.
 bool needs_flush_after_timestamp(std::string_view renderer);
 
+/// glFenceSync. Zink can report a fence as passed while another of its threads is still submitting the
+/// commands before it, so there this first waits for them.
+GLsync insert_fence();
+
 } // namespace parallax::gl::workaround

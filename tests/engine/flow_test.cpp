@@ -145,6 +145,22 @@ TEST_CASE("streams and batches give the bits of single calls") {
     CHECK(!stream.collect());
 }
 
+// Each change of size allocates, which flushes. .ci/drivers runs this on Zink, whose fences can pass early.
+TEST_CASE("calls in changing sizes repeat their bits", "[fences]") {
+    std::vector<std::pair<Image, Image>> pairs;
+    std::vector<Image> expected;
+    for (const Size size : {Size{64, 48}, Size{65, 40}, Size{99, 70}}) {
+        const auto& [first, second] = pairs.emplace_back(scene(0, 0, 3, SampleType::u8, 255, size),
+                                                         scene(2, 1, 3, SampleType::u8, 255, size));
+        expected.push_back(flow_of(first, second).flow.image());
+    }
+    int wrong = 0;
+    for (int round = 0; round < 100; ++round)
+        for (std::size_t i = 0; i < pairs.size(); ++i)
+            wrong += flow_of(pairs[i].first, pairs[i].second).flow.image() == expected[i] ? 0 : 1;
+    CHECK(wrong == 0);
+}
+
 TEST_CASE("a stream reports a cut, and a warm start does not cross it") {
     const std::array frames{scene(0), scene(2), scene(4), scene(0, 0, 3, SampleType::u8, 255, frame_size, 7),
                             scene(-3, 0, 3, SampleType::u8, 255, frame_size, 7)};
