@@ -138,7 +138,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recorded", metavar="RECORDED", type=Path)
     parser.add_argument("--most-spills", type=int, required=True, help="of any shader that a job runs")
-    parser.add_argument("--exempt", metavar="JOB", help="a job that may spill more")
     parser.add_argument("--intel", action="store_true", help="with FEW_REGISTERS, and never with subgroups")
     arguments = parser.parse_args()
 
@@ -150,7 +149,7 @@ def main() -> int:
         ranked = sorted(((compiler.compile(shader), shader.name) for shader in shaders), reverse=True)
         # The most demanding shader, and any other that uses memory for want of registers.
         for usage, name in ranked[:1] + [row for row in ranked[1:] if row[0].spills or row[0].scratch_bytes]:
-            too_many = group in jobs and group != arguments.exempt and usage.spills > arguments.most_spills
+            too_many = group in jobs and usage.spills > arguments.most_spills
             print(f"  {group:18}{usage}  {name}{'  FAILED' * too_many}", flush=True)
             failed |= too_many
     return int(failed)

@@ -1,11 +1,29 @@
 // The first half of block_match.comp's round: sliding the window's height down a column, for four disparities.
 // The bytes that are set in `padding` get sums above `largest_column`.
+uint spread(uint response);
+
+// Where the column begins in each image. It is held in the arrays, unless registers are few.
+ivec2 left_top, right_top;
 uint lefts[tall], rights[tall];
 
-void read_rights(int x, int first_row) {
-    x = clamp(x, 0, textureSize(right_responses, 0).x - 1);
+uint fetch_left(int y) {
+    return spread(texelFetch(left_responses, left_top + ivec2(0, y), 0).x & 0xffu);
+}
+
+uint fetch_right(int y) {
+    return texelFetch(right_responses, right_top + ivec2(0, y), 0).x;
+}
+
+void read_lefts(int x, int first_row) {
+    left_top = ivec2(clamp(x, 0, textureSize(left_responses, 0).x - 1), first_row);
     for (int y = 0; y < tall; ++y)
-        rights[y] = texelFetch(right_responses, ivec2(x, first_row + y), 0).x;
+        lefts[y] = fetch_left(y);
+}
+
+void read_rights(int x, int first_row) {
+    right_top = ivec2(clamp(x, 0, textureSize(right_responses, 0).x - 1), first_row);
+    for (int y = 0; y < tall; ++y)
+        rights[y] = fetch_right(y);
 }
 
 #if HAS_PACKED_HALVES && SHORT_COLUMNS
@@ -52,12 +70,35 @@ uint absolute_differences(uint inverted_a, uint b) {
     return (raised ^ (b_is_larger * 0x7fu) ^ 0x7f7f7f7fu) + b_is_larger;
 }
 
+uvec2 widen(uint bytes) {
+    return uvec2(bytes, bytes >> 8) & 0x007f007fu;
+}
+
+#ifdef FEW_REGISTERS
+
+// The rankings leave no room for a column, so a row is read again when it leaves the window.
+uvec2 difference_at(int y, uint padding) {
+    return widen(absolute_differences(fetch_left(y), fetch_right(y)) | padding);
+}
+
+void sum_column(int column, int word, uint padding) {
+    uvec2 sum = uvec2(0u);
+    for (int y = 0; y < WINDOW - 1; y += rolled_step())
+        sum += difference_at(y, padding);
+    for (int row = 0; row < rows; row += rolled_step()) {
+        sum += difference_at(row + WINDOW - 1, padding);
+        column_sums[row][column][word] = sum;
+        sum -= difference_at(row, padding);
+    }
+}
+
+#else
+
 void sum_column(int column, int word, uint padding) {
     uvec2 differences[tall];
     uvec2 sum = uvec2(0u);
     for (int y = 0; y < tall; ++y) {
-        uint bytes = absolute_differences(lefts[y], rights[y]) | padding;
-        differences[y] = uvec2(bytes, bytes >> 8) & 0x007f007fu;
+        differences[y] = widen(absolute_differences(lefts[y], rights[y]) | padding);
         sum += differences[y];
         if (y >= WINDOW - 1) {
             int row = max(y - WINDOW + 1, 0);
@@ -67,4 +108,5 @@ void sum_column(int column, int word, uint padding) {
     }
 }
 
+#endif
 #endif

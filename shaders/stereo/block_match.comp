@@ -4,6 +4,7 @@
 // WIDE_SUMS is for windows whose sums are too large for pairs.glsl, and SHORT_COLUMNS for those whose
 // columns sum to less than 1023.
 // variant: WINDOW=9 WIDE_SUMS=0 SHORT_COLUMNS=1 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1
+// variant: WINDOW=9 WIDE_SUMS=0 SHORT_COLUMNS=1 RIGHT_KEYS=1 MARGINS=1 UNIQUENESS=1 FEW_REGISTERS=1
 // variant: WINDOW=51 WIDE_SUMS=1 SHORT_COLUMNS=0 RIGHT_KEYS=0 MARGINS=0 UNIQUENESS=0
 #include "gpu/unroll.glsl"
 uniform int minimum;
@@ -79,14 +80,10 @@ WindowSums first_window(int row, int first_column) {
 
 void main() {
     ivec2 corner = work_group().xy * ivec2(runs * run, rows);
-    int last_x = textureSize(left_responses, 0).x - 1;
     int column = int(gl_LocalInvocationIndex / 2u);
     int word = int(gl_LocalInvocationIndex % 2u);
     int left_x = corner.x + column - WINDOW / 2;
-    for (int y = 0; y < tall; ++y) {
-        uint response = texelFetch(left_responses, ivec2(clamp(left_x, 0, last_x), corner.y + y), 0).x;
-        lefts[y] = spread(response & 0xffu);
-    }
+    read_lefts(left_x, corner.y);
 
     int row = int(gl_LocalInvocationIndex % 16u);
     int first_column = int(gl_LocalInvocationIndex / 16u) * run;
