@@ -29,10 +29,13 @@ inline std::string listed(const std::vector<std::string>& items, std::string_vie
 }
 
 /// With every `part` replaced.
-inline std::string replaced(std::string text, std::string_view part, std::string_view by) {
-    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size()))
-        text.replace(at, part.size(), by);
-    return text;
+inline std::string replaced(std::string_view text, std::string_view part, std::string_view by) {
+    std::string result;
+    for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+        result.append(text.substr(0, at)).append(by);
+        text.remove_prefix(at + part.size());
+    }
+    return result.append(text);
 }
 
 /// Ends the command with this one line.
