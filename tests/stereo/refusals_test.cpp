@@ -1,3 +1,4 @@
+#include "gl/capabilities.hpp"
 #include "stereo/scenes.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
@@ -69,5 +70,11 @@ TEST_CASE("block matching refuses a picture whose padded scratch is taller than 
     StereoOptions options(StereoMethod::bm);
     options.range.count = 3;
     const Image tall({2, device().info().max_texture_size}, 1, SampleType::u8);
-    CHECK_THROWS_WITH(StereoPipeline(device(), options).run(tall, tall), mentions("pixels a side"));
+    StereoPipeline pipeline(device(), options);
+    // A core-only device holds pictures to OpenGL's minimum, while its scratch has all that the driver
+    // allows.
+    if (tall.size().height < gl::get_integer(GL_MAX_TEXTURE_SIZE))
+        CHECK(pipeline.run(tall, tall).disparity.size() == tall.size());
+    else
+        CHECK_THROWS_WITH(pipeline.run(tall, tall), mentions("pixels a side"));
 }
