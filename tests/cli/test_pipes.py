@@ -73,8 +73,8 @@ class PipeTest(ClipTest):
         self.assertAlmostEqual(statistics.median(values), 1000 * 100 / (10 + 30), delta=10)
 
     def test_a_signal_ends_a_job_whose_reader_has_stalled(self):
-        # One result is more than a pipe holds.
-        Path("big.y4m").write_bytes(y4m_of((128, 96), [bytes(128 * 96)] * 3))
+        # One result is more than the 1 MiB to which the program widens its pipe.
+        Path("big.y4m").write_bytes(y4m_of((512, 288), [bytes(512 * 288)] * 3))
         process = self.start("flow", "big.y4m", "-o", "-", *FAST, stdout=subprocess.PIPE,
                              stderr=subprocess.DEVNULL)
         self.assertTrue(select.select([process.stdout], [], [], PATIENCE)[0])
