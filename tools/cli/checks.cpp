@@ -126,7 +126,7 @@ std::vector<Check> all_checks() {
         {"flow-backward", backward_flow, 0.18},
         {"stereo-fast", stereo({{"preset", "fast"}}), 0.16},
         {"stereo-balanced", stereo({{"preset", "balanced"}}), 0.14},
-        {"stereo-best", stereo({{"preset", "best"}}), 0.11},
+        {"stereo-best", stereo({{"preset", "best"}}), 0.09},
         {"stereo-range", stereo({{"disparities", "auto"}}), 0.14},
         {"stereo-sgm", stereo({{"method", "sgm"}, {"search", "full"}}), 0.14},
         {"stereo-bm", stereo({{"method", "bm"}}), 0.21},
