@@ -35,7 +35,7 @@ def engine(key: Key) -> _core.Engine:
             if made.software and device is None:
                 # No finding, since the results are right.
                 logging.getLogger(__package__).warning(
-                    "parallax: no GPU offers OpenGL 4.5, so %s does the work, slowly; device=0 accepts that",
+                    "parallax: no GPU offers OpenGL 4.5, so %s does the work, slowly; device=0 silences this",
                     made.renderer)
         return engines[key]
 
