@@ -1,4 +1,4 @@
-// The kernels of fields.py, with their gradients. shaders/learned explains the steps themselves.
+// The kernels of fields.py and convolution.py, with their gradients. shaders/learned explains the steps.
 #include "fields.cuh"
 
 namespace {

@@ -4,7 +4,6 @@ Arrays are (batch, channels, height, width), and a flow is in the pixels of its 
 reads or writes has its channels last in memory.
 """
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 import torch
@@ -20,13 +19,6 @@ DECISION = 16
 EVIDENCE = 8
 # Weights for a tap's four traits, a key of eleven channels, and trust.
 AFFINITY = 16
-
-
-class Activation(IntEnum):
-    NONE = 0
-    RELU = 1
-    # 2 tanh(x / 2), which keeps features and recurrent states from growing.
-    BOUNDED = 2
 
 
 class Candidates(NamedTuple):
@@ -48,31 +40,6 @@ def interleaved(field: Tensor) -> Tensor:
 def new_samples(like: Tensor, channels: int) -> Tensor:
     """Zeros, interleaved."""
     return like.new_zeros(*extent(like), channels, dtype=sample_type(like.device))
-
-
-class Activate(Function):
-    """Adds biases and an optional residual, and applies an Activation, in one pass over memory."""
-
-    @staticmethod
-    def forward(ctx: Any, sums: Tensor, biases: Tensor, residual: Tensor | None, kind: int) -> Tensor:
-        result = interleaved(sums)
-        launch("activate", [result, biases, None if residual is None else interleaved(residual)],
-               [result.numel() // 4, len(biases) // 4, kind])
-        ctx.kind = kind
-        ctx.save_for_backward(result)
-        return result.permute(0, 3, 1, 2)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        given = interleaved(gradients[0])
-        pull = torch.empty_like(given)
-        # Enough rows to fill a GPU, and few enough to add up quickly.
-        channels = given.shape[3]
-        bias_parts = given.new_empty(min(given.numel(), 1 << 20) // channels, channels, dtype=torch.float32)
-        launch("activate_backward", [*ctx.saved_tensors, given, pull, bias_parts],
-               [given.numel() // 4, bias_parts.numel() // 4, ctx.kind])
-        field = pull.permute(0, 3, 1, 2)
-        return field, bias_parts.sum(0).to(given.dtype), field if ctx.needs_input_grad[2] else None, None
 
 
 class Update(Function):

@@ -3,15 +3,14 @@
 # mypy: allow-untyped-calls
 from typing import NamedTuple
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from . import fields, surfaces
+from .convolution import Activation, Convolutions
 from .correlation import Descriptors, Observe, normalise, search
-from .fields import Activate, Activation, Candidates, Spread, Update, Upsample
-from .layout import Layout, split
-from .native import sample_type
+from .fields import Candidates, Spread, Update, Upsample
+from .layout import Layout
 
 NONE, RELU, BOUNDED = Activation
 
@@ -62,23 +61,7 @@ def first_half(both: Tensor) -> Tensor:
 
 class Network:
     def __init__(self, layout: Layout, weights: Tensor) -> None:
-        self.layout, self.layers = layout, split(layout, weights.to(sample_type(weights.device)))
-
-    def convolve(self, name: str, inputs: list[Tensor], activation: Activation = NONE,
-                 residual: Tensor | None = None) -> Tensor:
-        """Pads with zeros, after repeating the edge up to a multiple of the stride."""
-        shape = self.layout[name]
-        weights, biases = self.layers[name]
-        parts = [part.to(dtype=weights.dtype, memory_format=torch.channels_last) for part in inputs]
-        joined = fields.round_up(torch.cat(parts, 1) if len(parts) > 1 else parts[0], shape.stride)
-        kernel = weights.view(shape.outputs, shape.kernel, shape.kernel, shape.inputs).permute(0, 3, 1, 2)
-        if shape.inputs % 8:
-            # Tensor cores take eight channels at a time.
-            joined, kernel = (F.pad(array.permute(0, 2, 3, 1), [0, 4]).permute(0, 3, 1, 2)
-                              for array in (joined, kernel))
-        sums = F.conv2d(joined, kernel, None, shape.stride, (shape.kernel - shape.stride) // 2)
-        result: Tensor = Activate.apply(sums, biases, residual, activation)
-        return result
+        self.convolve = Convolutions(layout, weights)
 
     def blocks(self, name: str, count: int, state: Tensor) -> Tensor:
         """The result is bounded. Descriptors are blind to scale, so features would grow without end."""

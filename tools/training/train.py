@@ -139,7 +139,7 @@ def train(folder: Path, optimiser: Optimiser, stages: list[Stage]) -> None:
         frames, classical, truth = pool.batch(settings.batch)
         network = Network(optimiser.layout, optimiser.weights)
         total, errors = LOSSES[stage.task](network, frames, classical, Truth(truth))
-        optimiser.step(torch.autograd.grad(total, optimiser.weights)[0])
+        optimiser.step(network.convolve.gradient(total))
         log_errors.add_(errors.detach())
 
     step = as_cuda_graph(learn) if device.type == "cuda" else learn
