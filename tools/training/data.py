@@ -16,8 +16,8 @@ from .scenes import Dice, Scene
 from .textures import make_banks
 
 SHARES = {
-    "flow": {scenes.stage: 0.44, worlds.street: 0.23, worlds.flight: 0.16, worlds.woods: 0.11,
-             scenes.fluid: 0.04, scenes.plain: 0.02},
+    "flow": {scenes.stage: 0.48, worlds.street: 0.23, worlds.flight: 0.15, worlds.woods: 0.07,
+             scenes.fluid: 0.05, scenes.plain: 0.02},
     "stereo": {rooms.room: 0.5, worlds.street: 0.345, worlds.flight: 0.12, worlds.woods: 0.02,
                rooms.wall: 0.015},
 }

@@ -1,4 +1,5 @@
 """Composes random scenes as stacks of layers, back to front. Points of a picture are complex numbers."""
+import copy
 import math
 import random
 from dataclasses import replace
@@ -58,6 +59,12 @@ class Scene:
             saturation=0 if grey else 1, gamma=dice.spread(0.7, 1.4), noise=noise,
             colour_noise=0 if grey else noise * dice.random(), vignette=0.2 * dice.random() ** 3,
             depth_test=stereo)
+
+    def with_dice(self, dice: Dice) -> "Scene":
+        """Adds to the same layers."""
+        scene = copy.copy(self)
+        scene.dice = dice
+        return scene
 
     def finished(self) -> tuple[list[Layer], Camera]:
         layers = self.layers[:MOST_LAYERS]
@@ -154,6 +161,12 @@ class Scene:
                          @ similarity(centre - dice.scatter(speed), 0))
         return moved
 
+    def tumble(self, centre: complex, size: float, speed: float) -> Matrix:
+        """Wanders, and may also turn and grow."""
+        twist = self.dice.scatter(min(speed / 100, 0.2)) * self.dice.chance(0.4)
+        spin = similarity(centre, centre, math.exp(0.5 * twist.real) * turn(twist.imag))
+        return spin @ self.wander(centre, size, speed)
+
     def bar(self, motion: Matrix, start: complex, end: complex, radius: float, material: Material) -> Layer:
         span = end - start
         placement = similarity((start + end) / 2, 0, abs(span) / span)
@@ -172,6 +185,16 @@ class Scene:
         if dice.chance(0.5):
             self.bend(layer, min(speed * dice.uniform(0, 0.2), 7))
 
+    def segments(self, skin: Material, size: float) -> list[tuple[float, float, Material]]:
+        """The length, radius and look of each part of a limb."""
+        dice, parts = self.dice, []
+        radius = size * dice.spread(0.04, 0.22)
+        for _ in range(dice.randint(1, 3)):
+            look = self.akin(skin) if dice.chance(0.7) else self.material()
+            parts.append((size * dice.uniform(0.4, 1), radius, look))
+            radius *= dice.uniform(0.6, 1)
+        return parts
+
     def figure(self, motion: Matrix, centre: complex, size: float, speed: float) -> None:
         """A body with jointed limbs, each of which swings about the end of the last."""
         dice = self.dice
@@ -180,19 +203,18 @@ class Scene:
         body = self.bar(motion, centre - axis, centre + axis, size * dice.uniform(0.2, 0.5), skin)
         self.roughen(body, 0.2)
         self.bend(body, min(speed * dice.uniform(0, 0.12), 5))
-        for _ in range(dice.randint(2, 4)):
+        for index in range(dice.randint(2, 4)):
+            # Limbs often come in pairs, which only their joints tell apart.
+            if index % 2 == 0 or dice.chance(0.4):
+                segments = self.segments(skin, size)
             joint, heading, swung = centre + axis * dice.uniform(-1, 1), dice.direction(), motion
-            radius = size * dice.spread(0.04, 0.22)
-            for _ in range(dice.randint(1, 3)):
-                reach = size * dice.uniform(0.4, 1)
+            for reach, radius, look in segments:
                 swing = turn(dice.normal(min(0.5 * speed / reach, 0.3)))
                 swing *= 1 + dice.normal(min(speed / 400, 0.1))
                 swung = similarity(joint, joint, swing) @ swung
-                look = self.akin(skin) if dice.chance(0.7) else self.material()
                 limb = self.bar(swung, joint, joint + reach * heading, radius, look)
                 limb.roundness, limb.taper = dice.uniform(0.2, 0.7), dice.uniform(0, 0.4)
                 joint, heading = joint + reach * heading, heading * turn(dice.normal(0.7))
-                radius *= dice.uniform(0.6, 1)
         self.layers.insert(dice.randint(first, len(self.layers) - 1), self.layers.pop(first))
         for layer in self.layers[first:]:
             layer.defocus = body.defocus
@@ -227,14 +249,18 @@ class Scene:
         dice = self.dice
         habits = [dice.spread(0.3, 5), dice.spread(0.2, 3), dice.spread(0.2, 5)]
         for _ in range(count):
-            make = dice.choices((self.blob, self.figure, self.furniture), habits)[0]
-            centre, size, own = self.anywhere(), dice.spread(32, 250), speed * dice.spread(0.16, 1.3)
-            tumble = dice.scatter(min(own / 100, 0.2)) * dice.chance(0.4)
-            spin = similarity(centre, centre, math.exp(0.5 * tumble.real) * turn(tumble.imag))
-            motion = spin @ self.wander(centre, size, own) @ carried
-            # Half of them start in the frame rather than end in it, and so may leave it.
-            x, y, divisor = motion @ (centre.real, centre.imag, 1)
-            make(motion, complex(x, y) / divisor if dice.chance(0.5) else centre, size, own)
+            make = dice.choices((Scene.blob, Scene.figure, Scene.furniture), habits)[0]
+            centre, size, looks = self.anywhere(), dice.spread(32, 250), dice.getrandbits(32)
+            # Some have a look-alike nearby, which moves in its own way.
+            for _ in range(1 + dice.chance(0.15)):
+                # A few dart through a scene that is otherwise slow.
+                own = dice.spread(35, 90) if dice.chance(0.05) else speed * dice.spread(0.16, 1.3)
+                motion = self.tumble(centre, size, own) @ carried
+                # Half of them start in the frame rather than end in it, and so may leave it.
+                x, y, divisor = motion @ (centre.real, centre.imag, 1)
+                end = complex(x, y) / divisor if dice.chance(0.5) else centre
+                make(self.with_dice(Dice(looks)), motion, end, size, own)
+                centre, size = centre + dice.scatter(0.5 * size + 30), size * dice.spread(0.8, 1.25)
 
     def veil(self, motion: Matrix, size: float, opacity: float) -> Layer:
         placement = similarity(self.anywhere(), 0, self.dice.direction())
