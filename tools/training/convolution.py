@@ -48,7 +48,7 @@ class Convolutions:
         self.totals = split(layout, self.total)
         self.streams = torch.get_device_module(weights.device)
         self.side = self.streams.Stream()
-        # What the second stream reads must not be freed or overwritten before it has finished.
+        # What the second stream reads. Holding it stops autograd from freeing it or adding to it in place.
         self.in_use: list[Tensor] = []
 
     def __call__(self, name: str, inputs: list[Tensor], activation: Activation = Activation.NONE,
@@ -61,6 +61,7 @@ class Convolutions:
         return result
 
     def gradient(self, loss: Tensor) -> Tensor:
+        """Counts only what reaches the weights through these layers."""
         loss.backward()
         self.streams.current_stream().wait_stream(self.side)
         self.in_use.clear()

@@ -4,6 +4,7 @@
 import argparse
 import io
 import json
+import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
@@ -177,12 +178,14 @@ def main() -> None:
     if settings.width % 32 or settings.height % 32:
         parser.error("the width and the height must be multiples of 32")
     counts = [value for name, value in given.items() if isinstance(value, int) and name != "seed"]
-    if any(value < 0 for value in given.values()) or 0 in counts:
-        parser.error("no setting may be negative, and no count may be zero")
+    if not all(0 <= value < math.inf for value in given.values()) or 0 in counts:
+        parser.error("every setting must be finite and not negative, and no count may be zero")
     if settings.anchor >= 1:
         parser.error("the anchor must be less than 1")
 
     device = torch.device(arguments.device)
+    if device.type == "cuda" and not torch.cuda.is_available():
+        parser.error("PyTorch finds no CUDA GPU; --device cpu serves for tiny sizes")
     torch.set_float32_matmul_precision("high")
     torch.manual_seed(settings.seed)
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -193,8 +196,10 @@ def main() -> None:
             parser.error(f"{arguments.folder} holds an unfinished stage with other settings")
     elif resuming and arguments.start:
         parser.error(f"{arguments.folder} holds a finished stage; leave out --start to go on from that")
-    elif settings.anchor and not stages:
-        parser.error("the anchor needs trained weights to start from")
+    elif resuming and settings == stages[-1].settings:
+        parser.error(f"{arguments.folder} has finished this stage; give a new --seed to train another")
+    elif settings.anchor and (not stages or stages[-1].task != arguments.task):
+        parser.error(f"the anchor needs trained {arguments.task} weights to start from")
     else:
         hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
         stages.append(Stage(settings, hardware, arguments.task))

@@ -24,10 +24,13 @@ def encode(layout: Layout, weights: Tensor) -> bytes:
 
 
 def read(path: Path) -> tuple[Layout, Tensor]:
-    data = path.read_bytes()
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise SystemExit(f"{path} cannot be read: {error.strerror}") from error
     for layout in LAYOUTS.values():
         expected = header(layout)
         if data.startswith(expected) and len(data) == len(expected) + 2 * sum(sizes(layout)):
             halves = np.frombuffer(data, "<f2", offset=len(expected))
             return layout, torch.from_numpy(halves.astype(np.float32))
-    raise ValueError(f"{path} does not hold version {VERSION} weights for a network in layout.py")
+    raise SystemExit(f"{path} does not hold version {VERSION} weights for a network in layout.py")
