@@ -77,9 +77,8 @@ class Convolve(Function):
         shape, (weights, biases) = owner.layout[name], owner.layers[name]
         kernel = widen(as_kernel(shape, weights))
         ctx.owner, ctx.layer, ctx.activation = owner, name, activation
-        ctx.steps = shape.stride, (shape.kernel - shape.stride) // 2
         choose_algorithm(shape)
-        result = interleaved(F.conv2d(field, kernel, None, *ctx.steps))
+        result = interleaved(F.conv2d(field, kernel, None, shape.stride, shape.padding))
         launch("activate", [result, biases, None if residual is None else interleaved(residual)],
                [result.numel() // 4, shape.outputs // 4, activation])
         ctx.save_for_backward(field, kernel, result)
@@ -97,19 +96,19 @@ class Convolve(Function):
                [pull.numel() // 4, bias_parts.numel() // 4, ctx.activation])
         pull = pull.permute(0, 3, 1, 2)
 
-        def through_kernel(wanted: int) -> Tensor:
-            stride, padding = ([step] * 2 for step in ctx.steps)
-            mask = [index == wanted for index in range(3)]
-            found: list[Tensor] = torch.ops.aten.convolution_backward(
-                pull, field, kernel, None, stride, padding, [1, 1], False, [0, 0], 1, mask)
-            return found[wanted]
+        def differentiate(by_field: bool = False, by_kernel: bool = False) -> tuple[Tensor, ...]:
+            found: tuple[Tensor, ...] = torch.ops.aten.convolution_backward(
+                pull, field, kernel, None, [shape.stride] * 2, [shape.padding] * 2, [1, 1], False, [0, 0], 1,
+                [by_field, by_kernel, False])
+            return found
 
         choose_algorithm(shape)
         owner.in_use += field, pull, bias_parts
         owner.side.wait_stream(owner.streams.current_stream())
         with owner.streams.stream(owner.side):
             weights, biases = owner.totals[ctx.layer]
-            as_kernel(shape, weights).add_(through_kernel(1)[:, :shape.inputs])
+            as_kernel(shape, weights).add_(differentiate(by_kernel=True)[1][:, :shape.inputs])
             biases.add_(bias_parts.sum(0))
         needs_field, needs_residual = ctx.needs_input_grad[:2]
-        return through_kernel(0) if needs_field else None, pull if needs_residual else None, *[None] * 4
+        field_pull = differentiate(by_field=True)[0] if needs_field else None
+        return field_pull, pull if needs_residual else None, None, None, None, None

@@ -55,10 +55,10 @@ def stereo_fields(frames: Tensor, classical: Tensor, trained: Network, random: N
 
 def is_telling(task: Task, given: Tensor, result: Tensor, shaken: list[Tensor]) -> bool:
     """Whether a network changes its input much, and rounding its result little, as the tests measure it."""
-    change, *wobbles = ((result - other).square().sum(1).sqrt() for other in (given, *shaken))
+    change, *wobbles = ((result - other).norm(dim=1) for other in (given, *shaken))
     if task == "flow":
-        return all(change.mean() > max(0.6, 200 * wobble.mean().item()) for wobble in wobbles)
-    return all(change.quantile(0.65) > 0.1 > wobble.quantile(0.99) for wobble in wobbles)
+        return bool(change.mean() > max(0.6, 200 * max(wobble.mean() for wobble in wobbles)))
+    return bool(change.quantile(0.65) > 0.1 > max(wobble.quantile(0.99) for wobble in wobbles))
 
 
 def find_example(layout: Layout, trained: Tensor) -> tuple[Tensor, dict[str, Tensor]]:

@@ -25,6 +25,10 @@ class Shape(NamedTuple):
     def fan_in(self) -> int:
         return self.kernel * self.kernel * self.inputs
 
+    @property
+    def padding(self) -> int:
+        return (self.kernel - self.stride) // 2
+
 
 Task: TypeAlias = Literal["flow", "stereo"]
 Layout: TypeAlias = dict[str, Shape]
